@@ -1,0 +1,286 @@
+//! A playable position, in plain lists.
+
+use super::turn::Deaths;
+use super::{
+    Cell, Direction, Directions, Era, Grid, MAX_HEALTH, MAX_SNAKES, Mode, Point, Random, Rules,
+    World, spawn,
+};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// A living snake.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Snake {
+    /// Tells the snake from the others in its game.
+    pub id: Arc<str>,
+    /// From 1 to 100.
+    pub health: u8,
+    /// Head first, never empty. The tail's cell repeats while the snake is growing.
+    pub body: Vec<Cell>,
+    /// Coins collected.
+    pub gold: u8,
+}
+
+impl Snake {
+    /// A snake at full health.
+    pub fn new(id: impl Into<Arc<str>>, body: Vec<Cell>) -> Self {
+        Self { id: id.into(), health: MAX_HEALTH, body, gold: 0 }
+    }
+
+    /// The first segment.
+    pub fn head(&self) -> Cell {
+        self.body[0]
+    }
+
+    /// The last segment.
+    pub fn tail(&self) -> Cell {
+        self.body[self.body.len() - 1]
+    }
+}
+
+/// Why a snake died, under the official engine's names.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Cause {
+    /// Hazard damage took its last health.
+    Hazard,
+    /// It starved.
+    OutOfHealth,
+    /// It left the board or hit a wall.
+    WallCollision,
+    /// It hit its own body.
+    #[strum(to_string = "snake-self-collision", serialize = "self-collision")]
+    SnakeSelfCollision,
+    /// It hit another snake's body.
+    SnakeCollision,
+    /// It met a head that was no shorter.
+    HeadCollision,
+    /// Another snake collected five gold.
+    OutOfGold,
+}
+
+impl Cause {
+    /// One word for tables.
+    pub fn in_short(self) -> &'static str {
+        ["hazard", "starved", "wall", "self", "body", "head", "gold"][self as usize]
+    }
+}
+
+/// A snake that a turn removed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Death {
+    /// The snake as it was before its last move.
+    pub snake: Snake,
+    /// The rule that removed it.
+    pub cause: Cause,
+}
+
+/// One turn's board.
+///
+/// ```
+/// use goldtail::game::{Cause, Direction, Mode, Position};
+///
+/// let mut position = Position::from_drawing(Mode::Standard, "> > A . B <")?;
+/// let deaths = position.step(&[Direction::Right, Direction::Left]);
+/// assert_eq!((&*deaths[0].snake.id, deaths[0].cause), ("B", Cause::HeadCollision));
+/// assert_eq!(position.to_string(), ". > > A . .\n");
+/// # Ok::<(), goldtail::game::DrawingError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// The board's size and shape.
+    pub grid: Arc<Grid>,
+    /// The rules in force.
+    pub rules: Rules,
+    /// Turns played so far.
+    pub turn: u32,
+    /// The living snakes, at most [`MAX_SNAKES`].
+    pub snakes: Vec<Snake>,
+    /// Cells with food, in order.
+    pub food: Vec<Cell>,
+    /// Cells with gold, in order.
+    pub gold: Vec<Cell>,
+    /// Cells with a wall, in order.
+    pub walls: Vec<Cell>,
+    /// How many hazards lie on each cell, by [`Cell::index`].
+    pub hazards: Vec<u16>,
+}
+
+/// Calls a method that is generic over words and seats with a pair that fits the position.
+macro_rules! fitted {
+    ($position:ident.$method:ident($($argument:expr),*)) => {
+        match ($position.grid.area(), $position.snakes.len()) {
+            (..=128, ..=4) => $position.$method::<2, 4>($($argument),*),
+            (..=640, ..=4) => $position.$method::<10, 4>($($argument),*),
+            (..=640, _) => $position.$method::<10, MAX_SNAKES>($($argument),*),
+            _ => $position.$method::<40, MAX_SNAKES>($($argument),*),
+        }
+    };
+}
+
+impl Position {
+    /// A board with nothing on it.
+    pub fn empty(grid: Grid, rules: Rules) -> Self {
+        let hazards = vec![0; grid.area()];
+        let (snakes, food, gold, walls) = Default::default();
+        Self { grid: Arc::new(grid), rules, turn: 0, snakes, food, gold, walls, hazards }
+    }
+
+    /// The named mode that is closest to this position's rules.
+    pub fn mode(&self) -> Mode {
+        match (self.rules, self.grid.is_wrapped()) {
+            (Rules { era: Era::Of2016, .. }, _) => Mode::Gold,
+            (Rules { constrictor: true, .. }, true) => Mode::WrappedConstrictor,
+            (Rules { constrictor: true, .. }, false) => Mode::Constrictor,
+            (_, true) => Mode::Wrapped,
+            (Rules { solo: true, .. }, _) => Mode::Solo,
+            (Rules { snail: true, .. }, _) => Mode::Snail,
+            (Rules { shrink_every: 1.., .. }, _) => Mode::Royale,
+            _ => Mode::Standard,
+        }
+    }
+
+    /// Whether the game has ended.
+    pub fn is_over(&self) -> bool {
+        self.snakes.len() <= usize::from(!self.rules.solo)
+    }
+
+    /// The index in [`snakes`](Self::snakes) of the snake with this id.
+    pub fn find(&self, id: &str) -> Option<usize> {
+        self.snakes.iter().position(|snake| &*snake.id == id)
+    }
+
+    /// The snakes other than `you`, with their indexes.
+    pub fn rivals(&self, you: usize) -> impl Iterator<Item = (usize, &Snake)> {
+        self.snakes.iter().enumerate().filter(move |&(index, _)| index != you)
+    }
+
+    /// The coordinates of `cells`.
+    pub fn points(&self, cells: &[Cell]) -> Vec<Point> {
+        cells.iter().map(|&cell| self.grid.point(cell)).collect()
+    }
+
+    /// The way a snake last moved, unless it has not moved yet.
+    pub fn heading(&self, snake: usize) -> Option<Direction> {
+        let body = &self.snakes[snake].body;
+        self.grid.direction(*body.get(1)?, body[0])
+    }
+
+    /// The move that each snake made to reach `next`; `None` for those that did not survive it.
+    pub fn moves_to(&self, next: &Self) -> Vec<Option<Direction>> {
+        let made = |snake: &Snake| {
+            self.grid.direction(snake.head(), next.snakes[next.find(&snake.id)?].head())
+        };
+        self.snakes.iter().map(made).collect()
+    }
+
+    /// The snake's moves that are not certain death next turn.
+    pub fn open_moves(&self, snake: usize) -> Directions {
+        fitted!(self.open_moves_in(snake))
+    }
+
+    /// The rivals, no shorter than `you`, whose heads can reach `cell` next turn.
+    pub fn threats(&self, you: usize, cell: Cell) -> impl Iterator<Item = usize> {
+        let length = self.snakes[you].body.len();
+        self.rivals(you)
+            .filter(move |(_, rival)| {
+                rival.body.len() >= length && self.grid.distance(rival.head(), cell) == 1
+            })
+            .map(|(index, _)| index)
+    }
+
+    /// Plays one turn of the rules, with one move for each snake. Nothing spawns.
+    ///
+    /// # Panics
+    /// If there are not as many moves as snakes.
+    pub fn step(&mut self, moves: &[Direction]) -> Vec<Death> {
+        fitted!(self.step_in(moves, None))
+    }
+
+    /// Plays one turn as [`step`](Self::step) does, then spawns and shrinks as a referee would.
+    pub fn advance(&mut self, moves: &[Direction], random: &mut Random) -> Vec<Death> {
+        let deaths = fitted!(self.step_in(moves, Some(random)));
+        if self.turn.is_multiple_of(self.rules.shrink_every) {
+            spawn::shrink(&self.grid, &mut self.hazards, random);
+        }
+        deaths
+    }
+
+    fn load<const N: usize, const S: usize>(&self) -> (World<N, S>, super::State<N, S>) {
+        let everyone: [usize; S] = std::array::from_fn(|index| index);
+        World::load(self, &everyone[..self.snakes.len()], 1)
+    }
+
+    fn open_moves_in<const N: usize, const S: usize>(&self, snake: usize) -> Directions {
+        let (world, state) = self.load::<N, S>();
+        state.open_moves(&world)[snake]
+    }
+
+    fn step_in<const N: usize, const S: usize>(
+        &mut self,
+        moves: &[Direction],
+        random: Option<&mut Random>,
+    ) -> Vec<Death> {
+        let (mut world, mut state) = self.load::<N, S>();
+        let mut joint = [Direction::Up; S];
+        joint[..self.snakes.len()].copy_from_slice(moves);
+        let deaths = state.step(&mut world, &joint);
+        if let Some(random) = random {
+            state.spawn(&mut world, random);
+        }
+        self.turn += 1;
+        for (list, cells) in [
+            (&mut self.food, state.food),
+            (&mut self.gold, state.gold),
+            (&mut self.walls, world.walls[0]),
+        ] {
+            list.clear();
+            list.extend(cells.iter());
+        }
+        if self.rules.snail {
+            self.hazards = self.grid.cells().map(|cell| world.hazard_depth(cell, 1)).collect();
+        }
+        let mut dead = Vec::new();
+        let mut seats = 0..S;
+        self.snakes.retain_mut(|snake| {
+            let seat = seats.next().unwrap_or_default();
+            if let Some(cause) = cause_of(&deaths, seat) {
+                dead.push(Death { snake: snake.clone(), cause });
+                return false;
+            }
+            let now = state.seats[seat];
+            snake.body.pop();
+            snake.body.insert(0, now.head);
+            snake.body.resize(now.length.into(), snake.tail());
+            (snake.health, snake.gold) = (now.health, now.coins);
+            true
+        });
+        dead
+    }
+}
+
+fn cause_of(deaths: &Deaths, seat: usize) -> Option<Cause> {
+    let causes = [
+        (deaths.hazard, Cause::Hazard),
+        (deaths.hunger, Cause::OutOfHealth),
+        (deaths.wall, Cause::WallCollision),
+        (deaths.own_body, Cause::SnakeSelfCollision),
+        (deaths.other_body, Cause::SnakeCollision),
+        (deaths.head, Cause::HeadCollision),
+        (deaths.outbid, Cause::OutOfGold),
+    ];
+    causes.into_iter().find(|(seats, _)| seats >> seat & 1 == 1).map(|(_, cause)| cause)
+}

@@ -1,0 +1,79 @@
+//! What appears between turns: food, gold, walls and royale hazards.
+
+use super::{Bits, Cell, Era, GOLD_EVERY, Grid, Point, Random, State, World};
+use rand::RngExt;
+
+const FOOD_EVERY_2016: u32 = 3;
+const MOST_FOOD_2016: usize = 25;
+const WALL_EVERY: u32 = 5;
+const FIRST_WALL_TURN: u32 = 50;
+
+impl<const N: usize, const S: usize> State<N, S> {
+    /// Spawns what is due on this turn, with the official odds.
+    pub(super) fn spawn(&mut self, world: &mut World<N, S>, random: &mut Random) {
+        let turn = world.turn + u32::from(self.ply);
+        let rules = world.rules;
+        let missing = (rules.minimum_food as usize).saturating_sub(self.food.len());
+        let servings = match rules.era {
+            Era::Of2016 => usize::from(
+                turn.is_multiple_of(FOOD_EVERY_2016) && self.food.len() < MOST_FOOD_2016,
+            ),
+            Era::Modern if missing > 0 => missing,
+            // Both official engines give one percent less than the setting says.
+            Era::Modern => usize::from(100 - random.random_range(0..100) < rules.food_chance),
+        };
+        for _ in 0..servings {
+            let Some(cell) = self.random_free_cell(world, random) else { break };
+            self.food.insert(cell);
+        }
+        self.spawn_gold(world);
+        if rules.gold
+            && turn >= FIRST_WALL_TURN
+            && turn.is_multiple_of(WALL_EVERY)
+            && let Some(cell) = self.random_free_cell(world, random)
+        {
+            world.walls[0].insert(cell);
+        }
+    }
+
+    /// Gold is the one spawn that involves no chance, so the search plays it too.
+    #[inline(always)]
+    pub fn spawn_gold(&mut self, world: &World<N, S>) {
+        if world.rules.gold
+            && (world.turn + u32::from(self.ply)).is_multiple_of(GOLD_EVERY)
+            && self.gold.is_empty()
+        {
+            let free = self.free_cells(world);
+            self.gold =
+                world.grid.centres().find(|&cell| free.contains(cell)).into_iter().collect();
+        }
+    }
+
+    fn random_free_cell(&self, world: &World<N, S>, random: &mut Random) -> Option<Cell> {
+        let free = self.free_cells(world);
+        free.iter().nth(random.random_range(0..free.len().max(1)))
+    }
+
+    /// Empty cells that touch no head. Touching does not wrap, even on a wrapped board.
+    fn free_cells(&self, world: &World<N, S>) -> Bits<N> {
+        let mut taken = self.occupied() | self.food | self.gold | *world.walls_at(self.ply.into());
+        for seat in (0..S).filter(|&seat| self.is_alive(seat)) {
+            let head = world.grid.point(self.seats[seat].head);
+            let beside =
+                super::Direction::ALL.map(|direction| world.grid.cell(head.towards(direction)));
+            beside.into_iter().flatten().for_each(|cell| taken.insert(cell));
+        }
+        world.board & !taken
+    }
+}
+
+/// Moves one side of the safe rectangle, chosen at random, in by one cell.
+pub(super) fn shrink(grid: &Grid, hazards: &mut [u16], random: &mut Random) {
+    let sides: [fn(Point) -> i32; 4] = [|p| p.x, |p| -p.x, |p| p.y, |p| -p.y];
+    let inset = sides[random.random_range(0..sides.len())];
+    let safe = grid.cells().filter(|cell| hazards[cell.index()] == 0);
+    let Some(outermost) = safe.map(|cell| inset(grid.point(cell))).min() else { return };
+    for cell in grid.cells().filter(|&cell| inset(grid.point(cell)) == outermost) {
+        hazards[cell.index()] = hazards[cell.index()].max(1);
+    }
+}

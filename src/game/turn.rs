@@ -1,0 +1,221 @@
+//! One turn of the rules, as named stages. Sets of seats are bit masks.
+
+use super::{Bits, COINS_TO_WIN, Cell, Direction, Era, MAX_HEALTH, State, World};
+
+/// What a meal was worth in 2016.
+const MEAL_2016: u8 = 30;
+
+/// The seats that each rule removed. A seat may be in several; the first names the cause.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Deaths {
+    pub hazard: u16,
+    pub hunger: u16,
+    pub wall: u16,
+    pub own_body: u16,
+    pub other_body: u16,
+    pub head: u16,
+    pub outbid: u16,
+}
+
+impl<const N: usize, const S: usize> State<N, S> {
+    /// Plays one turn, short of what spawns. Dead seats' moves are ignored.
+    #[inline(always)]
+    pub fn step(&mut self, world: &mut World<N, S>, moves: &[Direction; S]) -> Deaths {
+        let mut deaths = Deaths::default();
+        self.slither(world, moves);
+        match world.rules.era {
+            Era::Modern => {
+                deaths.hazard = self.tire(world);
+                self.feed(MAX_HEALTH);
+                deaths.hazard &= self.starved();
+                deaths.hunger = self.starved();
+                deaths.wall = self.crashed(world);
+                self.bury(deaths.hunger | deaths.wall);
+                self.collide(&mut deaths);
+                self.bury(deaths.own_body | deaths.other_body | deaths.head);
+                deaths.outbid = self.collect_gold();
+            }
+            Era::Of2016 => {
+                deaths.wall = self.crashed(world);
+                self.collide(&mut deaths);
+                self.bury(deaths.wall | deaths.own_body | deaths.other_body | deaths.head);
+                self.feed(MEAL_2016);
+                deaths.outbid = self.collect_gold();
+                self.tire(world);
+                deaths.hunger = self.starved();
+                self.bury(deaths.hunger);
+            }
+        }
+        self.bury(deaths.outbid);
+        self.place_heads();
+        if world.rules.constrictor {
+            self.constrict();
+        }
+        if world.rules.snail {
+            self.keep_slime_off_heads(world);
+        }
+        deaths
+    }
+
+    /// Moves heads and tails. Until `place_heads`, `bodies` holds only what a head can hit.
+    #[inline(always)]
+    fn slither(&mut self, world: &mut World<N, S>, moves: &[Direction; S]) {
+        let mut heads = [Cell::OFF; S];
+        let mut slime = [(Cell::OFF, 0); S];
+        for seat in 0..S {
+            if !self.is_alive(seat) {
+                continue;
+            }
+            if self.seats[seat].stacked > 0 {
+                self.seats[seat].stacked -= 1;
+            } else {
+                let tail = self.tail(world, seat);
+                self.bodies[seat].remove(tail);
+                slime[seat] = (tail, self.seats[seat].length);
+            }
+            heads[seat] = world.grid.steps(self.seats[seat].head)[moves[seat] as usize];
+            self.seats[seat].head = heads[seat];
+        }
+        self.ply += 1;
+        world.trail[world.origin + usize::from(self.ply)] = heads;
+        if world.rules.snail {
+            world.slime[usize::from(self.ply)] = slime;
+        }
+    }
+
+    /// Takes hunger and hazard damage, and returns the seats that stood on a hazard.
+    #[inline(always)]
+    fn tire(&mut self, world: &World<N, S>) -> u16 {
+        let mut burnt = 0;
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            if world.hazards.is_empty() {
+                seat.health = seat.health.saturating_sub(1);
+            } else {
+                let depth = world.hazard_depth(seat.head, self.ply - 1);
+                seat.health = world.rules.health_after(seat.health, depth);
+                burnt |= u16::from(depth > 0) << index;
+            }
+        }
+        burnt
+    }
+
+    /// Feeds every head on food. A meal also undoes this turn's hunger and hazard damage.
+    #[inline(always)]
+    fn feed(&mut self, meal: u8) {
+        let fed = self.heads_on(&self.food);
+        if fed == 0 {
+            return;
+        }
+        for (index, seat) in self.seats.iter_mut().enumerate() {
+            if fed >> index & 1 == 1 {
+                seat.health = (seat.health + meal).min(MAX_HEALTH);
+                seat.length += 1;
+                seat.stacked += 1;
+                self.food.remove(seat.head);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn starved(&self) -> u16 {
+        self.living_where(|seat| self.seats[seat].health == 0)
+    }
+
+    #[inline(always)]
+    fn crashed(&self, world: &World<N, S>) -> u16 {
+        self.alive & !self.heads_on(&(world.board & !*world.walls_at(self.ply.into())))
+    }
+
+    /// Judges all collisions at once, so a snake that dies here still blocks the others.
+    #[inline(always)]
+    fn collide(&self, deaths: &mut Deaths) {
+        let on_a_body = self.heads_on(&self.occupied());
+        if on_a_body != 0 {
+            deaths.own_body =
+                self.living_where(|seat| self.bodies[seat].contains(self.seats[seat].head));
+            deaths.other_body = on_a_body & !deaths.own_body;
+        }
+        for one in 0..S {
+            for other in 0..one {
+                let (a, b) = (self.seats[one], self.seats[other]);
+                if a.head == b.head && self.is_alive(one) && self.is_alive(other) {
+                    deaths.head |= u16::from(a.length <= b.length) << one;
+                    deaths.head |= u16::from(b.length <= a.length) << other;
+                }
+            }
+        }
+    }
+
+    /// Hands out coins, and returns the seats that a fifth coin has beaten.
+    #[inline(always)]
+    fn collect_gold(&mut self) -> u16 {
+        if self.gold.is_empty() {
+            return 0;
+        }
+        for seat in 0..S {
+            if self.is_alive(seat) && self.gold.contains(self.seats[seat].head) {
+                self.seats[seat].coins = self.seats[seat].coins.saturating_add(1);
+                self.gold.remove(self.seats[seat].head);
+            }
+        }
+        let rich = self.living_where(|seat| self.seats[seat].coins >= COINS_TO_WIN);
+        if rich == 0 { 0 } else { self.alive & !rich }
+    }
+
+    #[inline(always)]
+    fn bury(&mut self, dead: u16) {
+        if dead == 0 {
+            return;
+        }
+        self.alive &= !dead;
+        for seat in 0..S {
+            if dead >> seat & 1 == 1 {
+                self.bodies[seat] = Bits::EMPTY;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn place_heads(&mut self) {
+        for seat in 0..S {
+            if self.is_alive(seat) {
+                self.bodies[seat].insert(self.seats[seat].head);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn constrict(&mut self) {
+        self.food = Bits::EMPTY;
+        for seat in &mut self.seats {
+            seat.health = MAX_HEALTH;
+            if seat.stacked == 0 {
+                seat.stacked = 1;
+                seat.length += 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn keep_slime_off_heads(&self, world: &mut World<N, S>) {
+        for (cell, depth) in &mut world.slime[usize::from(self.ply)] {
+            if self.living_where(|seat| self.seats[seat].head == *cell) != 0 {
+                *depth = 0;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn heads_on(&self, cells: &Bits<N>) -> u16 {
+        self.living_where(|seat| cells.contains(self.seats[seat].head))
+    }
+
+    #[inline(always)]
+    fn living_where(&self, test: impl Fn(usize) -> bool) -> u16 {
+        let mut seats = 0;
+        for seat in 0..S {
+            seats |= u16::from(test(seat)) << seat;
+        }
+        seats & self.alive
+    }
+}

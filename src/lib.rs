@@ -1,0 +1,4 @@
+//! A Battlesnake, with the tools to test a change and to understand a loss.
+
+pub mod game;
+
