@@ -2,3 +2,7 @@
 
 pub mod game;
 
+pub mod eval;
+
+pub mod search;
+

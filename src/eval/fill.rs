@@ -1,0 +1,397 @@
+//! The tail-aware territory fill: all snakes spread at once, a body cell opens at the step when
+//! its tail leaves it, and a tie goes to the longer snake.
+
+use super::brood::Litter;
+use super::lanes::{
+    Boards, Edges, Numbers, count, everywhere, from_seat_after, of_seat, positive, where_positive,
+};
+use super::scenery::Scenery;
+use super::{Family, SEATS};
+use crate::game::{Bits, State, World};
+use fearless_simd::prelude::*;
+
+/// The steps after which territories are measured. Measuring costs more than spreading.
+pub(super) const CHECKPOINTS: [usize; 11] = [1, 2, 3, 4, 5, 6, 8, 10, 13, 16, HORIZON];
+/// The last measured step; also the distance to whatever is out of reach.
+pub(super) const HORIZON: usize = 20;
+/// In constrictor nothing opens by itself, so the fill runs on, by up to this many steps.
+const RUN_ON: usize = 28;
+/// More than any distance or area that matters.
+pub(super) const FAR: i16 = 999;
+/// The checkpoint that bounds a snake's near surroundings.
+const NEAR: usize = 2;
+
+/// When cells open. It is the same for all children of a state, give or take a meal or a death.
+#[derive(Clone)]
+pub(super) struct Schedule<const N: usize> {
+    /// Cells that bodies still cover, by step.
+    bodies: [Bits<N>; HORIZON + 1],
+    /// Cells without a wall or a deep hazard, by step.
+    open: [Bits<N>; HORIZON + 1],
+}
+
+impl<const N: usize> Schedule<N> {
+    pub const EMPTY: Self =
+        Self { bodies: [Bits::EMPTY; HORIZON + 1], open: [Bits::EMPTY; HORIZON + 1] };
+
+    #[inline(always)]
+    pub fn plan<const P: usize>(
+        &mut self,
+        world: &World<N, P>,
+        parent: &State<N, P>,
+        scenery: &Scenery<N>,
+    ) {
+        let mut bodies = parent.occupied();
+        // A seat's next cell to open is this many turns old, once `waits` steps have passed.
+        let mut ages = [0; P];
+        let mut waits = [usize::MAX; P];
+        for seat in 0..P {
+            if !parent.is_alive(seat) || world.rules.constrictor {
+                continue;
+            }
+            ages[seat] = parent.span(seat) - 1;
+            waits[seat] = parent.seats[seat].stacked.into();
+            if world.rules.snail {
+                // Fresh slime blocks like more tail. Older slime is in the scenery.
+                let fading =
+                    usize::from(parent.seats[seat].length).saturating_sub(scenery.crossable_depth);
+                let laid = fading.min(parent.ply.into());
+                for _ in 0..laid {
+                    ages[seat] += 1;
+                    bodies.insert(world.segment(seat, parent.ply, ages[seat]));
+                }
+                waits[seat] += fading - laid;
+            }
+        }
+        // Each seat's freed cells are marked at their step, then summed up.
+        self.bodies = [Bits::EMPTY; HORIZON + 1];
+        for seat in 0..P {
+            let leaving = world.segments_from(seat, parent.ply, ages[seat]);
+            for (freed, cell) in self.bodies.iter_mut().skip(waits[seat]).zip(leaving) {
+                freed.add(cell);
+            }
+        }
+        for (step, (covered, open)) in self.bodies.iter_mut().zip(&mut self.open).enumerate() {
+            bodies = bodies & !*covered;
+            *covered = bodies;
+            // Food cancels any hazard under it.
+            *open = !scenery.closed_at(usize::from(parent.ply) + 1 + step) | parent.food;
+        }
+    }
+}
+
+/// What the fill found for each seat of each lane.
+pub(super) struct Territory<S: Simd, const N: usize, const P: usize> {
+    pub heads: [Boards<S, N>; P],
+    /// The cells that each seat reached first, with its head.
+    pub land: [Boards<S, N>; P],
+    pub near: [Boards<S, N>; P],
+    /// Cells that are free right now.
+    pub empty: Boards<S, N>,
+    pub covered: Boards<S, N>,
+    pub food: Boards<S, N>,
+    /// Land won, by checkpoint.
+    pub area: [Numbers<S>; CHECKPOINTS.len()],
+    /// The least land to spare over the steps taken.
+    pub slack: Numbers<S>,
+    /// The step at which land ran out, or 0.
+    pub trapped_at: Numbers<S>,
+    pub food_steps: Numbers<S>,
+    /// Food held, summed over the checkpoints: much and near food counts most.
+    pub food_wealth: Numbers<S>,
+    pub tail_steps: Numbers<S>,
+    /// Steps to the first cell that a body has to leave.
+    pub body_steps: Numbers<S>,
+    /// Steps to gold, or to a cell without hazards.
+    pub beacon_steps: Numbers<S>,
+    pub tails: [Boards<S, N>; P],
+    /// In constrictor: land after the next death; 0 for the snake that dies.
+    pub estate: Numbers<S>,
+}
+
+/// The children of one parent, with all that the fill and the features read.
+pub(super) struct Scene<'a, S: Simd, const N: usize, const P: usize> {
+    pub simd: S,
+    pub world: &'a World<N, P>,
+    pub parent: &'a State<N, P>,
+    pub scenery: &'a Scenery<N>,
+    pub schedule: &'a Schedule<N>,
+    pub litter: Litter<S>,
+}
+
+/// The rivals' least and most of some number, and how many of them have more than we do.
+pub(super) struct Standing<S: Simd> {
+    pub least: Numbers<S>,
+    pub most: Numbers<S>,
+    pub ahead: Numbers<S>,
+}
+
+/// The part of the fill that changes with every step.
+struct Race<S: Simd, const N: usize, const P: usize> {
+    unclaimed: Boards<S, N>,
+    /// Bodies of snakes that have just eaten, and so open a step late.
+    late: Boards<S, N>,
+    /// Bodies of snakes that have just died.
+    gone: Boards<S, N>,
+    /// All ones while the seat still has room to move.
+    running: [S::u64s; P],
+    /// All ones where the first seat loses a tie to the second.
+    yields: [[S::u64s; P]; P],
+}
+
+impl<S: Simd, const N: usize, const P: usize> Scene<'_, S, N, P> {
+    #[inline(always)]
+    pub fn fill(&self) -> Territory<S, N, P> {
+        match self.scenery.edges.of_ladder() {
+            Some(edges) => self.fill_within(&edges),
+            None => self.fill_within(&self.scenery.edges),
+        }
+    }
+
+    #[inline(always)]
+    fn fill_within(&self, edges: &Edges<N>) -> Territory<S, N, P> {
+        let (mut race, mut territory) = self.line_up();
+        let beacon = everywhere(self.simd, self.beacon());
+        let mut step = 0;
+        for (checkpoint, &until) in CHECKPOINTS.iter().enumerate() {
+            let gap = (until - step) as i16;
+            while step < until {
+                step += 1;
+                self.spread(edges, &mut race, &mut territory.land, step);
+            }
+            if until == HORIZON && self.scenery.family == Family::Constrictor {
+                self.run_on(edges, &mut race, &mut territory.land);
+            }
+            self.measure(&mut race, &mut territory, checkpoint, gap);
+            if self.scenery.family.has_extras() {
+                territory.beacon_steps +=
+                    self.unless_reached(count(self.simd, &territory.land, &beacon), gap);
+            }
+        }
+        if self.scenery.family == Family::Constrictor {
+            territory.estate = self.inherit(edges, &mut race, &territory);
+        }
+        territory
+    }
+
+    /// Spreads until no lane grows. Nothing opens past the horizon, so stopping changes no result.
+    #[inline(always)]
+    fn run_on(&self, edges: &Edges<N>, race: &mut Race<S, N, P>, land: &mut [Boards<S, N>; P]) {
+        for _ in 0..RUN_ON {
+            let before = race.unclaimed;
+            self.spread(edges, race, land, HORIZON + 1);
+            let mut grown = S::u64s::splat(self.simd, 0);
+            for (&before, after) in before.iter().zip(race.unclaimed) {
+                grown |= before ^ after;
+            }
+            if grown.simd_eq(0).all_true() {
+                break;
+            }
+        }
+    }
+
+    /// Each seat's land once the one with the least has died and its cells are shared out.
+    #[inline(always)]
+    fn inherit(
+        &self,
+        edges: &Edges<N>,
+        race: &mut Race<S, N, P>,
+        territory: &Territory<S, N, P>,
+    ) -> Numbers<S> {
+        let (simd, area) = (self.simd, territory.area[CHECKPOINTS.len() - 1]);
+        let heirs = positive::<S>(self.litter.health)
+            * positive::<S>(area - self.standing_among(area, self.litter.health).least);
+        let mut land = territory.land;
+        for (seat, land) in land.iter_mut().enumerate() {
+            race.running[seat] = where_positive(simd, heirs, seat);
+            for (word, land) in land.iter_mut().enumerate() {
+                let freed = !race.running[seat] & (*land | self.parent.bodies[seat].0[word]);
+                *land &= race.running[seat];
+                race.unclaimed[word] |= freed;
+                race.gone[word] |= freed;
+            }
+        }
+        self.run_on(edges, race, &mut land);
+        count(simd, &land, &everywhere(simd, !Bits::EMPTY))
+    }
+
+    /// How each seat's number compares with those of the rivals for which `counted` is positive.
+    #[inline(always)]
+    pub fn standing_among(&self, numbers: Numbers<S>, counted: Numbers<S>) -> Standing<S> {
+        let zero = S::i16s::splat(self.simd, 0);
+        let mut standing = Standing::<S> { least: zero + FAR, most: zero, ahead: zero };
+        for places in 1..SEATS as u32 {
+            let (theirs, counts) = (
+                from_seat_after::<S>(numbers, places),
+                from_seat_after::<S>(counted, places).simd_gt(0),
+            );
+            standing.least = counts.select(standing.least.min(theirs), standing.least);
+            standing.most = counts.select(standing.most.max(theirs), standing.most);
+            standing.ahead += counts.select(positive::<S>(theirs - numbers), zero);
+        }
+        standing
+    }
+
+    /// The ply that the children are at.
+    #[inline(always)]
+    pub fn ply(&self) -> usize {
+        usize::from(self.parent.ply) + 1
+    }
+
+    #[inline(always)]
+    fn beacon(&self) -> Bits<N> {
+        match self.scenery.family {
+            Family::Gold if self.parent.gold.is_empty() => self.scenery.centres,
+            Family::Gold => self.parent.gold,
+            _ => !self.scenery.harmful_at(self.ply() + 1),
+        }
+    }
+
+    #[inline(always)]
+    fn line_up(&self) -> (Race<S, N, P>, Territory<S, N, P>) {
+        let (simd, litter) = (self.simd, &self.litter);
+        let (none, zero) = (S::u64s::splat(simd, 0), S::i16s::splat(simd, 0));
+        let mut race = Race::<S, N, P> {
+            unclaimed: [!none; N],
+            late: [none; N],
+            gone: [none; N],
+            running: [none; P],
+            yields: [[none; P]; P],
+        };
+        let (mut heads, mut tails) = ([[none; N]; P], [[none; N]; P]);
+        let cells = litter.y * self.world.grid.width() as i16 + litter.x;
+        for seat in 0..P {
+            let alive = where_positive(simd, litter.health, seat);
+            let ate =
+                where_positive(simd, litter.length - self.parent.seats[seat].length as i16, seat);
+            let cell = of_seat::<S>(cells, seat);
+            let bit = (alive & 1) << (cell & 63);
+            let mut tail = Bits::<N>::EMPTY;
+            if self.parent.is_alive(seat) {
+                let moved = usize::from(self.parent.seats[seat].stacked == 0);
+                tail.insert(self.world.segment(
+                    seat,
+                    self.parent.ply,
+                    self.parent.span(seat).saturating_sub(1 + moved),
+                ));
+            }
+            for word in 0..N {
+                heads[seat][word] = (cell >> 6).simd_eq(word as u64).select(bit, none);
+                tails[seat][word] = alive & tail.0[word];
+                race.unclaimed[word] &= !heads[seat][word];
+                race.late[word] |= ate & self.parent.bodies[seat].0[word];
+                race.gone[word] |= !alive & self.parent.bodies[seat].0[word];
+            }
+            race.running[seat] = alive;
+            for other in 0..P {
+                let shorter =
+                    of_seat::<S>(litter.length, other).simd_lt(of_seat::<S>(litter.length, seat));
+                race.yields[seat][other] = shorter.select(none, !none);
+            }
+        }
+        let (mut empty, mut covered, mut food) = ([none; N], [none; N], [none; N]);
+        let open = &self.schedule.open[0];
+        for word in 0..N {
+            covered[word] =
+                race.unclaimed[word] & !race.gone[word] & self.schedule.bodies[0].0[word];
+            empty[word] = race.unclaimed[word] & !covered[word] & open.0[word];
+            food[word] = race.unclaimed[word] & self.parent.food.0[word];
+        }
+        let territory = Territory {
+            heads,
+            land: heads,
+            near: heads,
+            empty,
+            covered,
+            food,
+            tails,
+            area: [zero; CHECKPOINTS.len()],
+            slack: zero + i16::MAX,
+            trapped_at: zero,
+            food_steps: zero,
+            food_wealth: zero,
+            tail_steps: zero,
+            body_steps: zero,
+            beacon_steps: zero,
+            estate: zero,
+        };
+        (race, territory)
+    }
+
+    #[inline(always)]
+    fn spread(
+        &self,
+        edges: &Edges<N>,
+        race: &mut Race<S, N, P>,
+        land: &mut [Boards<S, N>; P],
+        step: usize,
+    ) {
+        let open = &self.schedule.open[step.min(HORIZON)];
+        let (bodies, before) = (
+            &self.schedule.bodies[step.min(HORIZON)],
+            &self.schedule.bodies[(step - 1).min(HORIZON)],
+        );
+        let start = *land;
+        #[expect(clippy::needless_range_loop, reason = "the word indexes many boards at once")]
+        for word in 0..N {
+            let blocked = ((race.late[word] & before.0[word]) | bodies.0[word]) & !race.gone[word];
+            let available = race.unclaimed[word] & !blocked & open.0[word];
+            let mut reached = [available; P];
+            for seat in 0..P {
+                reached[seat] &= edges.beside::<S>(&start[seat], word) & race.running[seat];
+                race.unclaimed[word] &= !reached[seat];
+            }
+            for seat in 0..P {
+                let mut won = reached[seat];
+                for (other, &contested) in reached.iter().enumerate() {
+                    if other != seat {
+                        won &= !(contested & race.yields[seat][other]);
+                    }
+                }
+                land[seat][word] |= won;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn measure(
+        &self,
+        race: &mut Race<S, N, P>,
+        territory: &mut Territory<S, N, P>,
+        checkpoint: usize,
+        gap: i16,
+    ) {
+        let (simd, step) = (self.simd, CHECKPOINTS[checkpoint] as i16);
+        let area = count(simd, &territory.land, &everywhere(simd, !Bits::EMPTY)) - 1;
+        territory.area[checkpoint] = area;
+        if checkpoint == NEAR {
+            territory.near = territory.land;
+        } else if checkpoint > NEAR {
+            territory.slack = territory.slack.min(area - step);
+        }
+        // A snake with fewer cells than steps would be dead before anything else opens.
+        let cramped = positive::<S>(-area + step);
+        territory.trapped_at += cramped * self.unless_reached(territory.trapped_at, step);
+        let food = count(simd, &territory.land, &territory.food);
+        territory.food_wealth += food;
+        territory.food_steps += self.unless_reached(food, gap);
+        territory.body_steps +=
+            self.unless_reached(count(simd, &territory.land, &territory.covered), gap);
+        let mut at_tail = S::u64s::splat(simd, 0);
+        for seat in 0..P {
+            race.running[seat] &= !where_positive(simd, cramped, seat);
+            let mut touched = S::u64s::splat(simd, 0);
+            for word in 0..N {
+                touched |= territory.land[seat][word] & territory.tails[seat][word];
+            }
+            at_tail = touched.simd_eq(0).select(at_tail, at_tail | 1 << (16 * seat));
+        }
+        territory.tail_steps += self.unless_reached(at_tail.bitcast(), gap);
+    }
+
+    /// `steps` for the seats that have `found` nothing, else 0.
+    #[inline(always)]
+    fn unless_reached(&self, found: Numbers<S>, steps: i16) -> Numbers<S> {
+        found.simd_eq(0).select(S::i16s::splat(self.simd, steps), S::i16s::splat(self.simd, 0))
+    }
+}

@@ -1,0 +1,97 @@
+//! Fits a position of any size into the evaluator's four seats and a fixed bitboard width.
+
+use crate::game::{Bits, Cell, Direction, MAX_PLY, MAX_SNAKES, Position, State, World};
+
+/// The most snakes that are searched and judged at once.
+pub(crate) const SEATS: usize = 4;
+/// How many turns the snakes without a seat are played ahead.
+const CROWD_FORESIGHT: usize = 12;
+
+/// Work that is compiled once for each bitboard width `N` and seat count `P`.
+pub(crate) trait Seated {
+    type Output;
+    fn run<const N: usize, const P: usize>(
+        self,
+        world: World<N, P>,
+        state: State<N, P>,
+    ) -> Self::Output;
+}
+
+/// Which snakes have a seat: the first is ours, and the rest are its nearest rivals.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Seating(pub Vec<usize>);
+
+impl Seating {
+    pub fn around(position: &Position, you: usize) -> Self {
+        let head = position.snakes[you].head();
+        let mut rivals: Vec<usize> = position.rivals(you).map(|(index, _)| index).collect();
+        rivals.sort_by_key(|&rival| position.grid.distance(head, position.snakes[rival].head()));
+        rivals.truncate(SEATS - 1);
+        // Seats stay the same from turn to turn, so that a tree can be kept.
+        rivals.sort_unstable();
+        rivals.insert(0, you);
+        Self(rivals)
+    }
+
+    pub fn run<J: Seated>(&self, position: &Position, job: J) -> J::Output {
+        match (position.grid.area(), self.0.len()) {
+            (..=128, ..=2) => self.run_in::<2, 2, J>(position, job),
+            (..=128, 3) => self.run_in::<2, 3, J>(position, job),
+            (..=128, _) => self.run_in::<2, SEATS, J>(position, job),
+            (..=384, _) => self.run_in::<6, SEATS, J>(position, job),
+            (..=896, _) => self.run_in::<14, SEATS, J>(position, job),
+            _ => self.run_in::<40, SEATS, J>(position, job),
+        }
+    }
+
+    fn run_in<const N: usize, const P: usize, J: Seated>(
+        &self,
+        position: &Position,
+        job: J,
+    ) -> J::Output {
+        let (mut world, mut state) = World::<N, P>::load(position, &self.0, MAX_PLY);
+        if position.snakes.len() > P {
+            world.walls = self.crowd_as_walls(position);
+            state.food = position
+                .food
+                .iter()
+                .copied()
+                .filter(|&food| self.is_nearest(position, food))
+                .collect();
+        }
+        job.run(world, state)
+    }
+
+    /// Whether a seated snake is as near to `cell` as any; if not, the crowd takes what is there.
+    fn is_nearest(&self, position: &Position, cell: Cell) -> bool {
+        let distance = |snake: usize| position.grid.distance(position.snakes[snake].head(), cell);
+        self.0.iter().copied().map(distance).min() == (0..position.snakes.len()).map(distance).min()
+    }
+
+    /// Plays the crowd ahead by the cheap policy, and returns the walls plus its bodies by ply.
+    fn crowd_as_walls<const N: usize>(&self, position: &Position) -> Vec<Bits<N>> {
+        let everyone: Vec<usize> = (0..position.snakes.len()).collect();
+        let (mut world, mut state) =
+            World::<N, MAX_SNAKES>::load(position, &everyone, CROWD_FORESIGHT);
+        let crowd = || everyone.iter().copied().filter(|snake| !self.0.contains(snake));
+        let fixed = world.walls[0];
+        let walls_of = |state: &State<N, MAX_SNAKES>| {
+            crowd().fold(fixed, |walls, snake| walls | state.bodies[snake])
+        };
+        let mut walls = vec![walls_of(&state)];
+        // The first ply is exact: it holds no guessed head, and no body is missing by a guessed death.
+        let mut certain = walls[0];
+        crowd()
+            .filter(|&snake| state.seats[snake].stacked == 0)
+            .for_each(|snake| certain.remove(state.tail(&world, snake)));
+        for _ in 0..CROWD_FORESIGHT {
+            let open = state.open_moves(&world);
+            let moves: [Direction; MAX_SNAKES] =
+                std::array::from_fn(|snake| state.roomiest_move(&world, snake, open[snake]));
+            state.step(&mut world, &moves);
+            walls.push(walls_of(&state));
+        }
+        walls[1] = certain | fixed;
+        walls
+    }
+}
