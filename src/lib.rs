@@ -6,3 +6,5 @@ pub mod eval;
 
 pub mod search;
 
+pub mod strategy;
+

@@ -1,0 +1,48 @@
+//! The [`Strategy`] trait, and the snakes that come with Goldtail.
+
+mod decision;
+mod evolve;
+mod greedy;
+mod hunter;
+mod occupancy;
+mod planner;
+mod recipe;
+mod search;
+mod solo;
+
+pub use crate::search::Budget;
+pub use decision::Decision;
+pub use evolve::Evolve;
+pub use greedy::Greedy;
+pub use hunter::Hunter;
+pub use occupancy::{Occupancy, territories};
+pub use planner::{Goal, GoalKind, Plan, Planner, Step, Verdict};
+pub use recipe::{Kind, Recipe, RecipeError};
+pub use search::Search;
+
+use crate::game::Position;
+
+/// A way to play. One instance plays one snake in one game, so it may remember; but a fresh
+/// instance can be handed any turn.
+///
+/// ```
+/// use goldtail::game::{Direction, Mode, Position};
+/// use goldtail::strategy::{Budget, Decision, Strategy};
+///
+/// struct FirstOpen;
+///
+/// impl Strategy for FirstOpen {
+///     fn decide(&mut self, position: &Position, you: usize, _: &Budget) -> Decision {
+///         let direction = position.open_moves(you).iter().next().unwrap_or_default();
+///         Decision::new(direction, "the first open move")
+///     }
+/// }
+///
+/// let position = Position::from_drawing(Mode::Standard, "> > A .")?;
+/// assert_eq!(FirstOpen.decide(&position, 0, &Budget::nodes(1)).direction, Direction::Right);
+/// # Ok::<(), goldtail::game::DrawingError>(())
+/// ```
+pub trait Strategy: Send {
+    /// Chooses the move of `position.snakes[you]` within `budget`.
+    fn decide(&mut self, position: &Position, you: usize, budget: &Budget) -> Decision;
+}
