@@ -8,3 +8,5 @@ pub mod search;
 
 pub mod strategy;
 
+pub mod protocol;
+

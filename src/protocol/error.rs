@@ -1,0 +1,55 @@
+//! Why input was refused, and how to show strangers' text safely.
+
+use serde::Deserialize;
+use std::borrow::Cow;
+
+/// The most characters of someone else's text that a message repeats.
+const MOST_SHOWN: usize = 200;
+
+/// A message that names what is wrong with a request, fixture or log.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ProtocolError(pub(crate) String);
+
+/// Returns early with a [`ProtocolError`] unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err($crate::protocol::ProtocolError(format!($($message)+)));
+        }
+    };
+}
+pub(super) use require;
+
+/// `text` cut to a sane length, with control and invisible characters written as escapes.
+///
+/// ```
+/// assert_eq!(goldtail::protocol::printable("Zoë's \x1b[2J\n"), r"Zoë's \u{1b}[2J\n");
+/// ```
+pub fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for character in text.chars().take(MOST_SHOWN) {
+        match character {
+            '\'' | '"' | '\\' => shown.push(character),
+            _ => shown.extend(character.escape_debug()),
+        }
+    }
+    shown
+}
+
+/// Bytes as text. A byte-order mark is honoured, since Windows tools save JSON with one.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Parses JSON. On failure it parses again, slowly, to name the field at fault.
+pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, ProtocolError> {
+    serde_json::from_str(text).map_err(|error| {
+        let located =
+            serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text));
+        ProtocolError(printable(&match located {
+            Err(located) if error.is_data() => located.to_string(),
+            _ => format!("not valid JSON: {error}"),
+        }))
+    })
+}

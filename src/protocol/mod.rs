@@ -1,0 +1,21 @@
+//! The wire dialects, fixtures and game logs. Only this module reads raw input.
+
+mod corpses;
+mod error;
+mod fixture;
+mod from_position;
+mod game_log;
+mod log_file;
+mod of_2016;
+mod reply;
+mod to_position;
+mod wire;
+
+pub use corpses::Corpses;
+pub use error::{ProtocolError, printable};
+pub use fixture::{Fixture, read_fixtures};
+pub use game_log::{FORMAT_VERSION, Frame, GameLog, Header, Notes, Outcome, write_line};
+pub use log_file::{Summary, create_new, file_stem, files_in, read_file, read_json, shown};
+pub use reply::{Dialect, Reply};
+pub use to_position::{MAX_BODY_BYTES, MAX_TIMEOUT_MS};
+pub use wire::{Board, Customizations, Game, Request, Royale, Ruleset, Settings, Squad, WireSnake};

@@ -1,0 +1,97 @@
+//! The two dialects: telling them apart, and their replies.
+
+use super::error::{decode, parse};
+use super::of_2016::Request2016;
+use super::{ProtocolError, Request};
+use crate::game::Direction;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+/// 2016's names for [`Direction::ALL`]. North is up the screen, as `up` is today.
+const COMPASS: [&str; 4] = ["north", "south", "west", "east"];
+
+/// A year's wire format.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+pub enum Dialect {
+    /// API version 1.
+    #[default]
+    #[strum(serialize = "1")]
+    Modern,
+    /// The 2016 API.
+    #[strum(serialize = "2016")]
+    Of2016,
+}
+
+/// The answer to `/move`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reply {
+    /// The move, in the dialect's words.
+    #[serde(rename = "move")]
+    pub direction: String,
+    /// What the snake says.
+    #[serde(default, alias = "taunt", skip_serializing_if = "Option::is_none")]
+    pub shout: Option<String>,
+}
+
+/// The top-level keys that tell one kind of document from another.
+#[derive(Deserialize)]
+pub(super) struct Shape {
+    pub board: Option<IgnoredAny>,
+    pub snakes: Option<IgnoredAny>,
+    pub request: Option<IgnoredAny>,
+    pub ruleset: Option<IgnoredAny>,
+    #[serde(rename = "isDraw")]
+    pub is_draw: Option<IgnoredAny>,
+}
+
+impl Request {
+    /// Reads a body in either dialect. In 2016's, `you` is the snake whose name or id is
+    /// `snake_name`, and has no body if there is none.
+    pub fn parse(body: &[u8], snake_name: &str) -> Result<(Self, Dialect), ProtocolError> {
+        Self::parse_text(&decode(body), snake_name)
+    }
+
+    pub(super) fn parse_text(
+        text: &str,
+        snake_name: &str,
+    ) -> Result<(Self, Dialect), ProtocolError> {
+        if let Ok(request) = serde_json::from_str(text) {
+            return Ok((request, Dialect::Modern));
+        }
+        match serde_json::from_str(text) {
+            Ok(Shape { board: None, snakes: Some(_), .. }) => {
+                Ok((parse::<Request2016>(text)?.modernised(snake_name), Dialect::Of2016))
+            }
+            _ => Ok((parse(text)?, Dialect::Modern)),
+        }
+    }
+}
+
+impl Dialect {
+    /// A request's body in this dialect.
+    pub fn body(self, request: &Request) -> Vec<u8> {
+        let json = match self {
+            Self::Modern => serde_json::to_vec(request),
+            Self::Of2016 => serde_json::to_vec(&Request2016::describing(request)),
+        };
+        json.expect("requests hold only strings and numbers")
+    }
+
+    /// The reply that makes this move.
+    pub fn reply(self, direction: Direction) -> Reply {
+        let word = match self {
+            Self::Modern => direction.to_string(),
+            Self::Of2016 => COMPASS[direction as usize].into(),
+        };
+        Reply { direction: word, shout: None }
+    }
+
+    /// The move in a reply's body and what was said with it, unless the reply is broken.
+    pub fn read_reply(self, body: &[u8]) -> Option<(Direction, Option<String>)> {
+        let reply: Reply = serde_json::from_slice(body).ok()?;
+        let direction = Direction::ALL.into_iter().find(|&direction| {
+            self.reply(direction).direction.eq_ignore_ascii_case(&reply.direction)
+        })?;
+        Some((direction, reply.shout))
+    }
+}

@@ -1,0 +1,189 @@
+//! The one fallible step from what was sent to what can be played, and its limits.
+
+use super::error::require;
+use super::{Corpses, Game, ProtocolError, Request, WireSnake, printable};
+use crate::game::{
+    Cell, Era, Grid, MAX_HEALTH, MAX_SIDE, MAX_SNAKES, Mode, Point, Position, Rules, Snake,
+};
+use std::time::Duration;
+
+/// The largest request body. It holds some 60,000 points, which bounds every list.
+pub const MAX_BODY_BYTES: usize = 1 << 20;
+/// The longest `game.timeout`.
+pub const MAX_TIMEOUT_MS: u32 = 600_000;
+const USUAL_TIMEOUT_MS: u32 = 500;
+const MAX_TURN: u32 = 1_000_000_000;
+/// Snakes listed, dead ones included.
+const MAX_LISTED: usize = 64;
+const MAX_LENGTH: usize = 2 * MAX_SIDE * MAX_SIDE;
+const MAX_ID_BYTES: usize = 256;
+/// The ruleset name for 2016's game without gold.
+pub(super) const CLASSIC_2016: &str = "classic_2016";
+
+impl Game {
+    /// The time allowed for a move.
+    pub fn time_allowed(&self) -> Duration {
+        Duration::from_millis(
+            if self.timeout == 0 { USUAL_TIMEOUT_MS } else { self.timeout }.into(),
+        )
+    }
+
+    /// The rules, from both the ruleset's name and the map, and whether the board wraps.
+    pub fn rules(&self) -> (Rules, bool) {
+        let (name, settings) =
+            (self.ruleset.name.trim().to_ascii_lowercase(), &self.ruleset.settings);
+        let mode: Mode = name.parse().unwrap_or_default();
+        let usual = mode.rules();
+        let shrink_every = Some(settings.royale.shrink_every_n_turns)
+            .filter(|&turns| turns > 0)
+            .unwrap_or(Mode::Royale.rules().shrink_every);
+        let rules = Rules {
+            era: if name == CLASSIC_2016 { Era::Of2016 } else { usual.era },
+            snail: usual.snail || self.map == "snail_mode",
+            shrink_every: if mode == Mode::Royale || self.map == "royale" {
+                shrink_every
+            } else {
+                0
+            },
+            hazard_damage: settings.hazard_damage_per_turn.unwrap_or(usual.hazard_damage),
+            food_chance: settings.food_spawn_chance.unwrap_or(usual.food_chance),
+            minimum_food: settings.minimum_food.unwrap_or(usual.minimum_food),
+            ..usual
+        };
+        (rules, mode.is_wrapped())
+    }
+}
+
+impl Request {
+    /// The position in which `you` is to move, and the index of `you` in it.
+    ///
+    /// ```
+    /// use goldtail::protocol::{Corpses, Request};
+    ///
+    /// let body = br#"{"board": {"width": 3, "height": 1},
+    ///                 "you": {"id": "me", "health": 9, "body": [{"x": 1, "y": 0}, {"x": 0, "y": 0}]}}"#;
+    /// let (request, _) = Request::parse(body, "goldtail")?;
+    /// let (position, you) = request.to_move(&mut Corpses::default())?;
+    /// assert_eq!((position.to_string().as_str(), you), ("> A .\n", 0));
+    /// # Ok::<(), goldtail::protocol::ProtocolError>(())
+    /// ```
+    pub fn to_move(&self, corpses: &mut Corpses) -> Result<(Position, usize), ProtocolError> {
+        let mut position = self.scenery()?;
+        let you = &self.you;
+        require!(!you.body.is_empty(), "you.body is empty");
+        require!(you.health > 0, "you.health is {}, so the snake is dead", you.health);
+        let Some(us) = living(you, &position.grid)? else {
+            return Err(ProtocolError(
+                "you.body leaves the board or runs into itself, so the snake is dead".into(),
+            ));
+        };
+        let mut ours = vec![false; position.grid.area()];
+        us.body.iter().for_each(|cell| ours[cell.index()] = true);
+        let listed = self.board.snakes.iter().position(|snake| {
+            snake.id == you.id && snake.body == you.body && snake.health == you.health
+        });
+        require!(
+            listed.is_some() || self.board.snakes.iter().all(|snake| snake.id != you.id),
+            "you and the snake {:?} in board.snakes differ in body or health",
+            printable(&you.id)
+        );
+        corpses.observe(self);
+        let mut index = None;
+        for (at, snake) in self.board.snakes.iter().enumerate() {
+            if Some(at) == listed {
+                index = Some(position.snakes.len());
+                position.snakes.push(Snake { gold: us.gold.max(snake.gold), ..us.clone() });
+            } else if !corpses.contains(&snake.id) {
+                // Two living snakes never overlap, and we are alive.
+                position.snakes.extend(
+                    living(snake, &position.grid)?
+                        .filter(|rival| !rival.body.iter().any(|cell| ours[cell.index()])),
+                );
+            }
+        }
+        let index = index.unwrap_or_else(|| {
+            position.snakes.push(us);
+            position.snakes.len() - 1
+        });
+        Ok((seated(position)?, index))
+    }
+
+    /// The position with no regard to `you`, who in a log or at `/end` may be dead.
+    pub fn to_frame(&self, corpses: &mut Corpses) -> Result<Position, ProtocolError> {
+        let mut position = self.scenery()?;
+        corpses.observe(self);
+        for snake in self.board.snakes.iter().filter(|snake| !corpses.contains(&snake.id)) {
+            position.snakes.extend(living(snake, &position.grid)?);
+        }
+        seated(position)
+    }
+
+    /// The board without its snakes. Points off the board are dropped.
+    fn scenery(&self) -> Result<Position, ProtocolError> {
+        let board = &self.board;
+        let (rules, wrapped) = self.game.rules();
+        let side = |side: i64| usize::try_from(side).unwrap_or(0);
+        let Some(grid) = Grid::new(side(board.width), side(board.height), wrapped) else {
+            return Err(ProtocolError(format!(
+                "the board is {}x{}, but each side must be from 1 to {MAX_SIDE}",
+                board.width, board.height
+            )));
+        };
+        require!(self.turn <= MAX_TURN, "turn is past the limit of {MAX_TURN}");
+        require!(
+            self.game.timeout <= MAX_TIMEOUT_MS,
+            "game.timeout is past the limit of {MAX_TIMEOUT_MS} ms"
+        );
+        require!(
+            board.snakes.len() <= MAX_LISTED,
+            "board.snakes lists {} snakes; the limit is {MAX_LISTED}, of which {MAX_SNAKES} may be alive",
+            board.snakes.len()
+        );
+        let mut ids =
+            board.snakes.iter().chain([&self.you]).map(|snake| &snake.id).chain([&self.game.id]);
+        require!(
+            ids.all(|id| id.len() <= MAX_ID_BYTES),
+            "an id is past the limit of {MAX_ID_BYTES} bytes"
+        );
+        let mut position = Position::empty(grid, rules);
+        position.turn = self.turn;
+        let cells = |points: &[Point]| {
+            let mut cells: Vec<Cell> =
+                points.iter().filter_map(|&point| position.grid.cell(point)).collect();
+            cells.sort_unstable();
+            cells.dedup();
+            cells
+        };
+        (position.food, position.gold, position.walls) =
+            (cells(&board.food), cells(&board.gold), cells(&board.walls));
+        for cell in board.hazards.iter().filter_map(|&point| position.grid.cell(point)) {
+            position.hazards[cell.index()] = position.hazards[cell.index()].saturating_add(1);
+        }
+        Ok(position)
+    }
+}
+
+/// The snake, unless its own fields prove it dead.
+fn living(snake: &WireSnake, grid: &Grid) -> Result<Option<Snake>, ProtocolError> {
+    require!(
+        snake.body.len() <= MAX_LENGTH,
+        "a body has {} segments; the limit is {MAX_LENGTH}",
+        snake.body.len()
+    );
+    let body: Option<Vec<Cell>> = snake.body.iter().map(|&point| grid.cell(point)).collect();
+    let bit_itself = |body: &[Cell]| {
+        body.iter().skip_while(|&&cell| cell == body[0]).any(|&cell| cell == body[0])
+    };
+    let body = body.filter(|body| snake.health > 0 && !body.is_empty() && !bit_itself(body));
+    let health = snake.health.clamp(0, MAX_HEALTH.into()) as u8;
+    Ok(body.map(|body| Snake { id: snake.id.as_str().into(), health, body, gold: snake.gold }))
+}
+
+fn seated(position: Position) -> Result<Position, ProtocolError> {
+    require!(
+        position.snakes.len() <= MAX_SNAKES,
+        "{} snakes are alive; the limit is {MAX_SNAKES}",
+        position.snakes.len()
+    );
+    Ok(position)
+}

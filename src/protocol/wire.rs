@@ -1,0 +1,221 @@
+//! Today's request body. Reading is lenient wherever a default is safe; writing gives every field
+//! that the official engines send.
+
+use crate::game::Point;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_with::{DefaultOnNull, serde_as};
+
+/// The body of `/start`, `/move` and `/end`, and one frame of a log.
+#[serde_as]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    /// The game's id and rules.
+    #[serde(default)]
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub game: Game,
+    /// Turns played so far.
+    #[serde(default)]
+    pub turn: u32,
+    /// What is on the board.
+    pub board: Board,
+    /// The snake that is asked.
+    pub you: WireSnake,
+}
+
+/// What stays the same through a game.
+#[serde_as]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Game {
+    /// Any text.
+    #[serde(deserialize_with = "text")]
+    pub id: String,
+    /// The rules.
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub ruleset: Ruleset,
+    /// The map's id.
+    #[serde(deserialize_with = "text")]
+    pub map: String,
+    /// Milliseconds allowed for a move; 0 when not given.
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub timeout: u32,
+    /// What kind of match this is.
+    #[serde(deserialize_with = "text")]
+    pub source: String,
+}
+
+/// A ruleset's name and settings.
+#[serde_as]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Ruleset {
+    /// An unknown name is played as `standard`.
+    #[serde(deserialize_with = "text")]
+    pub name: String,
+    /// The engine's version.
+    #[serde(deserialize_with = "text")]
+    pub version: String,
+    /// The numbers.
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub settings: Settings,
+}
+
+/// A ruleset's numbers. Those not given take the official defaults.
+#[serde_as]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    /// The percent chance of new food each turn.
+    pub food_spawn_chance: Option<u32>,
+    /// Food is topped up to this count.
+    pub minimum_food: Option<u32>,
+    /// Health lost for each hazard on a cell.
+    pub hazard_damage_per_turn: Option<i32>,
+    /// No longer used by any engine, but some snakes require it.
+    #[serde(skip_deserializing)]
+    pub hazard_map: String,
+    /// No longer used by any engine, but some snakes require it.
+    #[serde(skip_deserializing)]
+    pub hazard_map_author: String,
+    /// Royale's numbers.
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub royale: Royale,
+    /// No longer used by any engine, but some snakes require it.
+    #[serde(skip_deserializing)]
+    pub squad: Squad,
+}
+
+/// Royale's numbers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Royale {
+    /// Turns between shrinks.
+    pub shrink_every_n_turns: u32,
+}
+
+/// The retired squad mode's switches, always off.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Squad {
+    allow_body_collisions: bool,
+    shared_elimination: bool,
+    shared_health: bool,
+    shared_length: bool,
+}
+
+/// The board. Points may lie off it, and snakes may be dead.
+#[serde_as]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Board {
+    /// Rows.
+    pub height: i64,
+    /// Columns.
+    pub width: i64,
+    /// The snakes.
+    #[serde(default)]
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub snakes: Vec<WireSnake>,
+    /// Food.
+    #[serde(default)]
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub food: Vec<Point>,
+    /// One entry for each hazard, so a point may repeat.
+    #[serde(default)]
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub hazards: Vec<Point>,
+    /// Gold; Goldtail's own addition.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub gold: Vec<Point>,
+    /// Walls; Goldtail's own addition.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub walls: Vec<Point>,
+}
+
+/// A snake as it is sent.
+#[serde_as]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WireSnake {
+    /// Any text.
+    #[serde(deserialize_with = "text")]
+    pub id: String,
+    /// Any text.
+    #[serde(default, deserialize_with = "text")]
+    pub name: String,
+    /// The last reply's round trip in milliseconds, as text.
+    #[serde(default, deserialize_with = "text")]
+    pub latency: String,
+    /// From 0 to 100.
+    pub health: i32,
+    /// Head first.
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub body: Vec<Point>,
+    /// The body's first point; `body` is what counts.
+    #[serde(default)]
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub head: Point,
+    /// The body's length; `body` is what counts.
+    #[serde(default)]
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub length: u32,
+    /// What it said last turn.
+    #[serde(default, deserialize_with = "text")]
+    pub shout: String,
+    /// No longer used by any engine.
+    #[serde(skip_deserializing)]
+    pub squad: String,
+    /// Its looks.
+    #[serde(default)]
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub customizations: Customizations,
+    /// Coins collected; Goldtail's own addition.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    #[serde_as(deserialize_as = "DefaultOnNull")]
+    pub gold: u8,
+}
+
+/// A snake's looks.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Customizations {
+    /// As `#rrggbb`.
+    #[serde(deserialize_with = "text")]
+    pub color: String,
+    /// The head's style.
+    #[serde(deserialize_with = "text")]
+    pub head: String,
+    /// The tail's style.
+    #[serde(deserialize_with = "text")]
+    pub tail: String,
+}
+
+impl WireSnake {
+    /// The last round trip in milliseconds, if the engine measured one.
+    pub fn latency_ms(&self) -> Option<u32> {
+        self.latency.parse::<f64>().ok().map(|ms| ms as u32).filter(|&ms| ms > 0)
+    }
+
+    /// Fills in the fields that follow from `body`.
+    pub fn with_body(self, body: Vec<Point>) -> Self {
+        Self {
+            head: body.first().copied().unwrap_or_default(),
+            length: body.len() as u32,
+            body,
+            ..self
+        }
+    }
+}
+
+fn is_zero(coins: &u8) -> bool {
+    *coins == 0
+}
+
+/// Text from a string, a number or null: engines differ on ids and latencies.
+pub(super) fn text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let visitor = serde_untagged::UntaggedEnumVisitor::new().expecting("a string");
+    (visitor.string(|text| Ok(text.to_owned())).unit(|| Ok(String::new())))
+        .i128(|number| Ok(number.to_string()))
+        .f64(|number| Ok(number.to_string()))
+        .deserialize(deserializer)
+}
