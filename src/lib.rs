@@ -10,3 +10,7 @@ pub mod strategy;
 
 pub mod protocol;
 
+pub mod arena;
+
+pub mod train;
+
