@@ -14,3 +14,5 @@ pub mod arena;
 
 pub mod train;
 
+pub mod server;
+
