@@ -16,3 +16,7 @@ pub mod train;
 
 pub mod server;
 
+pub mod review;
+
+pub mod viewer;
+
