@@ -1,4 +1,8 @@
-//! A Battlesnake, with the tools to test a change and to understand a loss.
+//! Goldtail is a Battlesnake, with the tools to test a change and to understand a loss.
+//!
+//! A request flows one way: bytes → [`protocol`] → [`game::Position`] → [`strategy::Strategy`] →
+//! [`strategy::Decision`] → reply. To play a snake of your own, implement
+//! [`strategy::Strategy`] and enter it in an [`arena::Contest`].
 
 pub mod game;
 
@@ -11,12 +15,8 @@ pub mod strategy;
 pub mod protocol;
 
 pub mod arena;
-
-pub mod train;
-
 pub mod server;
 
 pub mod review;
-
+pub mod train;
 pub mod viewer;
-
