@@ -153,23 +153,16 @@ impl<'a> Referee<'a> {
 
     /// URLs think at once, as under the official engine, unless the contest is sequential.
     fn ask_all(&mut self, frame: Option<&Request>) {
-        let (position, contest) = (&self.position, self.contest);
-        let ask = |(seat, index): (&mut Seat<'_>, usize)| {
-            seat.ask(position, index, frame, contest.timeout)
-        };
-        let living = self
-            .seats
-            .iter_mut()
-            .filter_map(|seat| position.find(&seat.wire.id).map(|index| (seat, index)));
-        let (mut apart, mut here): (Vec<_>, Vec<_>) =
-            living.partition(|(seat, _)| seat.is_remote() && !contest.sequential);
-        if here.is_empty() {
-            here.extend(apart.pop());
+        let position = &self.position;
+        let living =
+            self.seats.iter_mut().filter_map(|seat| Some((position.find(&seat.wire.id)?, seat)));
+        let mut living: Vec<_> = living.collect();
+        if let Some(frame) = frame.filter(|_| !self.contest.sequential) {
+            living.iter_mut().for_each(|(_, seat)| seat.send_ahead(frame));
         }
-        std::thread::scope(|scope| {
-            apart.into_iter().for_each(|seat| drop(scope.spawn(move || ask(seat))));
-            here.into_iter().for_each(ask);
-        });
+        for (index, seat) in living {
+            seat.ask(position, index, frame, self.contest.timeout);
+        }
     }
 
     /// Plays the moves that the seats hold, and returns the notes for the log if there is one.

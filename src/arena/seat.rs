@@ -5,14 +5,39 @@ use crate::game::{Direction, Position};
 use crate::protocol::{Request, WireSnake};
 use crate::strategy::{Decision, Strategy};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 /// The longest shout that is passed on, as the official docs give it.
 const SHOUT_CHARACTERS: usize = 256;
 
+/// A URL's move and shout, unless its reply was late or broken, and how long it took.
+type Answer = (Option<(Direction, Option<String>)>, Duration);
+
 enum Mind<'a> {
     Local(Box<dyn Strategy>, Thinking),
-    Remote(&'a Remote),
+    Remote(&'a Remote, Option<Courier>),
+}
+
+/// A thread that waits on one URL, so that several can think at once. It ends with its seat.
+struct Courier {
+    requests: Sender<Request>,
+    answers: Receiver<Answer>,
+}
+
+impl Courier {
+    fn to(remote: Remote) -> Self {
+        let ((requests, inbox), (outbox, answers)) = (channel(), channel());
+        std::thread::spawn(move || {
+            inbox.iter().try_for_each(|request| outbox.send(timed(|| remote.ask(&request))))
+        });
+        Self { requests, answers }
+    }
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let began = Instant::now();
+    (work(), began.elapsed())
 }
 
 pub(super) struct Seat<'a> {
@@ -39,7 +64,7 @@ impl<'a> Seat<'a> {
     ) -> Self {
         let mind = match player {
             Player::Local(build) => Mind::Local(build(seed), thinking),
-            Player::Remote(remote) => Mind::Remote(remote),
+            Player::Remote(remote) => Mind::Remote(remote, None),
         };
         Self {
             entrant,
@@ -53,13 +78,24 @@ impl<'a> Seat<'a> {
     }
 
     pub fn is_remote(&self) -> bool {
-        matches!(self.mind, Mind::Remote(_))
+        matches!(self.mind, Mind::Remote(..))
     }
 
     /// Sends `/start` or `/end`, whose replies do not matter.
     pub fn tell(&self, endpoint: &str, frame: &Request) {
-        if let Mind::Remote(remote) = self.mind {
-            remote.post(endpoint, &self.addressed(frame));
+        if let Mind::Remote(remote, _) = self.mind {
+            remote.post(endpoint, &addressed(frame, &self.wire));
+        }
+    }
+
+    /// Sets a URL thinking, without waiting for it. [`ask`](Self::ask) must follow.
+    pub fn send_ahead(&mut self, frame: &Request) {
+        if let Mind::Remote(remote, courier) = &mut self.mind {
+            let courier = courier.get_or_insert_with(|| Courier::to(remote.clone()));
+            courier
+                .requests
+                .send(addressed(frame, &self.wire))
+                .expect("a courier outlives its seat");
         }
     }
 
@@ -71,27 +107,21 @@ impl<'a> Seat<'a> {
         frame: Option<&Request>,
         timeout: Duration,
     ) {
-        let request = frame.filter(|_| self.is_remote()).map(|frame| self.addressed(frame));
-        let began = Instant::now();
-        let (answer, timed) = match &mut self.mind {
+        let (answer, latency) = match &mut self.mind {
             Mind::Local(strategy, thinking) => {
-                let decision = catch_unwind(AssertUnwindSafe(|| {
-                    strategy.decide(position, index, &thinking.budget())
-                }));
-                // The clock has no say over a node budget, so that such games repeat exactly.
-                self.decision = decision
-                    .ok()
-                    .filter(|_| thinking.time.is_none_or(|time| began.elapsed() <= time + timeout));
-                (
-                    self.decision.as_ref().map(|decision| (decision.direction, None)),
-                    thinking.time.is_some(),
-                )
+                let decide =
+                    AssertUnwindSafe(|| strategy.decide(position, index, &thinking.budget()));
+                let (decision, latency) = timed(|| catch_unwind(decide).ok());
+                self.decision =
+                    decision.filter(|_| thinking.time.is_none_or(|time| latency <= time + timeout));
+                (self.decision.as_ref().map(|decision| (decision.direction, None)), latency)
             }
-            Mind::Remote(remote) => (request.and_then(|request| remote.ask(&request)), true),
+            Mind::Remote(_, Some(courier)) => courier.answers.recv().unwrap_or_default(),
+            Mind::Remote(remote, None) => timed(|| remote.ask(&addressed(frame?, &self.wire))),
         };
-        let latency = began.elapsed();
         self.latencies.push(latency);
-        if timed {
+        // The clock has no say in a game on a node budget, so that it repeats exactly.
+        if !matches!(self.mind, Mind::Local(_, Thinking { time: None, .. })) {
             self.wire.latency = latency.as_millis().to_string();
         }
         self.was_late = answer.is_none();
@@ -100,15 +130,14 @@ impl<'a> Seat<'a> {
         self.wire.shout =
             shout.map(|shout| shout.chars().take(SHOUT_CHARACTERS).collect()).unwrap_or_default();
     }
+}
 
-    fn addressed(&self, frame: &Request) -> Request {
-        let you =
-            frame.board.snakes.iter().find(|snake| snake.id == self.wire.id).unwrap_or(&self.wire);
-        Request {
-            game: frame.game.clone(),
-            turn: frame.turn,
-            board: frame.board.clone(),
-            you: you.clone(),
-        }
+fn addressed(frame: &Request, to: &WireSnake) -> Request {
+    let you = frame.board.snakes.iter().find(|snake| snake.id == to.id).unwrap_or(to);
+    Request {
+        game: frame.game.clone(),
+        turn: frame.turn,
+        board: frame.board.clone(),
+        you: you.clone(),
     }
 }

@@ -2,9 +2,10 @@
 
 use super::brood::{Brood, MOST_CHILDREN};
 use super::features::{COMMON_SLOTS, Inputs, SLOTS, Sheet, WIDEST};
-use super::fill::{Scene, Schedule};
+use super::fill::Scene;
 use super::points::{NO_CHANCE, points_of};
 use super::scenery::Scenery;
+use super::schedule::Schedule;
 use super::table::{Hidden, LOGIT_UNIT};
 use super::{Family, Net, SEATS, Stage, Table, Values};
 use crate::game::{State, World};

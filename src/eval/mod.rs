@@ -13,6 +13,7 @@ mod points;
 mod probe;
 mod rollout;
 mod scenery;
+mod schedule;
 mod seating;
 mod table;
 

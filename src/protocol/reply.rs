@@ -1,6 +1,6 @@
 //! The two dialects: telling them apart, and their replies.
 
-use super::error::{decode, parse};
+use super::error::{decode, explain, parse};
 use super::of_2016::Request2016;
 use super::{ProtocolError, Request};
 use crate::game::Direction;
@@ -55,14 +55,15 @@ impl Request {
         text: &str,
         snake_name: &str,
     ) -> Result<(Self, Dialect), ProtocolError> {
-        if let Ok(request) = serde_json::from_str(text) {
-            return Ok((request, Dialect::Modern));
-        }
-        match serde_json::from_str(text) {
-            Ok(Shape { board: None, snakes: Some(_), .. }) => {
+        let error = match serde_json::from_str(text) {
+            Ok(request) => return Ok((request, Dialect::Modern)),
+            Err(error) => error,
+        };
+        match error.is_data().then(|| serde_json::from_str(text).ok()).flatten() {
+            Some(Shape { board: None, snakes: Some(_), .. }) => {
                 Ok((parse::<Request2016>(text)?.modernised(snake_name), Dialect::Of2016))
             }
-            _ => Ok((parse(text)?, Dialect::Modern)),
+            _ => Err(explain::<Self>(text, &error)),
         }
     }
 }
