@@ -7,7 +7,7 @@ use super::points::{NO_CHANCE, points_of};
 use super::scenery::Scenery;
 use super::schedule::Schedule;
 use super::table::{Hidden, LOGIT_UNIT};
-use super::{Family, Net, SEATS, Stage, Table, Values};
+use super::{Family, Net, SEATS, Stage, Table, Values, with_stack};
 use crate::game::{State, World};
 use fearless_simd::{Level, dispatch, f32x16, i16x32, prelude::*};
 use std::hint::black_box;
@@ -60,7 +60,7 @@ impl<'net, const N: usize> Evaluator<'net, N> {
         world: &World<N, P>,
         parent: &State<N, P>,
     ) -> &[Values] {
-        dispatch!(self.level, simd => self.judge_with(simd, world, parent));
+        with_stack(|| dispatch!(self.level, simd => self.judge_with(simd, world, parent)));
         &self.values[..std::mem::take(&mut self.brood.len)]
     }
 

@@ -12,6 +12,14 @@ pub(super) type Boards<S, const N: usize> = [<S as Simd>::u64s; N];
 /// One small number for each seat of each lane.
 pub(super) type Numbers<S> = <S as Simd>::i16s;
 
+/// Runs vector code. Unoptimised, as in another crate's debug build, all that inlining takes
+/// megabytes of stack for each call.
+#[inline(always)]
+pub(crate) fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    const NEEDED: usize = 128 << 20;
+    if cfg!(debug_assertions) { stacker::maybe_grow(NEEDED, 2 * NEEDED, work) } else { work() }
+}
+
 /// The masks that keep a shifted bitboard from spilling over the board's edges.
 #[derive(Clone, Copy)]
 pub(super) struct Edges<const N: usize> {

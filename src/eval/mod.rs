@@ -21,7 +21,7 @@ pub(crate) use evaluator::Evaluator;
 pub use family::Family;
 pub use features::Inputs;
 pub(crate) use features::ROWS;
-pub(crate) use lanes::exp;
+pub(crate) use lanes::{exp, with_stack};
 pub use net::{Net, NetError};
 pub(crate) use points::{
     PLACE_POINTS, Values, expected_points, full_marks, points_for_turn, win_chances,

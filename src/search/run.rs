@@ -4,7 +4,7 @@ use super::descent::{Halt, Line, Progress, Stance, Walker};
 use super::solver::Solver;
 use super::tree::{ROOT, Tree};
 use super::{Budget, Tuning};
-use crate::eval::{Evaluator, Family, Net, SEATS, Seated};
+use crate::eval::{Evaluator, Family, Net, SEATS, Seated, with_stack};
 use crate::game::{Random, State, World};
 use fearless_simd::{Level, dispatch};
 use rand::SeedableRng;
@@ -61,7 +61,7 @@ impl Seated for Run<'_> {
             walker.evaluator.skill[0] = tuning.confidence;
         }
         if tree.is_empty() {
-            dispatch!(level, simd => walker.plant(simd, tree, &line));
+            with_stack(|| dispatch!(level, simd => walker.plant(simd, tree, &line)));
         }
         while walk_together(level, &mut walker, tree, &line) == Halt::TreeFull
             && budget.has_time(TIME_TO_PRUNE)
@@ -84,8 +84,9 @@ fn walk_together<const N: usize, const P: usize>(
     tree: &Tree,
     line: &Line<N, P>,
 ) -> Halt {
-    let walk =
-        |walker: &mut Walker<'_, N, P>| dispatch!(level, simd => walker.walk(simd, tree, line));
+    let walk = |walker: &mut Walker<'_, N, P>| {
+        with_stack(|| dispatch!(level, simd => walker.walk(simd, tree, line)))
+    };
     std::thread::scope(|scope| {
         let mut helpers = Vec::new();
         for thread in 1..walker.budget.control.threads() {

@@ -116,6 +116,8 @@ class GamePage {
     this.verdict.replaceChildren(html("p", { class: "faint" }, "Searching every turn…"));
     this.seek(this.frame);
     if (this.game.snakes.length === 0) return;
+    // The search takes every core, so the board is painted first.
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 2 * SETTLE_MS)));
     /** @type {Review} */
     const review = await api("review", { game: this.file, snake: String(snake) });
     if (snake !== this.snake) return;
