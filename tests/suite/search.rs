@@ -1,0 +1,232 @@
+//! The search: tactics, proofs, caution, and the same result on every CPU path.
+
+use crate::support::{contest, drawn, drawn_in, path};
+use goldtail::arena::{Contest, Start};
+use goldtail::eval::{Net, inputs_after};
+use goldtail::game::Direction::*;
+use goldtail::game::{Mode, Position, Random};
+use goldtail::protocol::read_fixtures;
+use goldtail::search::{Bench, Budget, Proof, Searcher};
+use goldtail::strategy::{Kind, Planner, Recipe};
+use rand::SeedableRng;
+
+/// Changes with any change to play, and only then. `goldtail bench` prints the new one.
+const SIGNATURE: &str = "c5c4c25c";
+
+#[test]
+fn the_bench_signature_is_unchanged() {
+    assert_eq!(Bench::run(Bench::levels()[0], Bench::NODES).signature, SIGNATURE);
+}
+
+#[test]
+fn every_cpu_path_gives_the_same_result_in_every_kind_of_game() {
+    let mut positions = Bench::positions();
+    for (mode, side, snakes) in [
+        (Mode::Royale, 11, 3),
+        (Mode::Snail, 11, 4),
+        (Mode::WrappedConstrictor, 9, 2),
+        (Mode::Gold, 17, 4),
+        (Mode::Wrapped, 25, 16),
+        (Mode::Standard, 50, 2),
+    ] {
+        positions.push(planners_play(mode, side, snakes, 27).pop().unwrap());
+    }
+    for position in positions {
+        let analysis = |level| {
+            let mut searcher = Searcher::new(1);
+            searcher.level = level;
+            searcher.choose(&position, 0, &Budget::nodes(3000))
+        };
+        let analyses: Vec<_> = Bench::levels().into_iter().map(analysis).collect();
+        assert!(analyses.iter().all(|analysis| *analysis == analyses[0]), "{position}");
+    }
+}
+
+/// The positions of a seeded game, while it has rivals.
+fn planners_play(mode: Mode, side: usize, snakes: usize, turns: usize) -> Vec<Position> {
+    let mut random = Random::seed_from_u64(3);
+    let start = Position::start(mode, side, side, snakes, &mut random).unwrap();
+    let next = |position: &Position| {
+        let mut next = position.clone();
+        next.advance(&planned_moves(position), &mut random);
+        (next.snakes.len() > 1).then_some(next)
+    };
+    std::iter::successors(Some(start), next).take(turns).collect()
+}
+
+fn planned_moves(position: &Position) -> Vec<goldtail::game::Direction> {
+    (0..position.snakes.len()).map(|snake| Planner::plan(position, snake).direction).collect()
+}
+
+/// If this fails, weights trained before the change no longer fit: rename `FEATURE_SET` and train.
+#[test]
+fn the_features_are_those_that_the_weights_were_trained_on() {
+    let mut checksum = flate2::Crc::new();
+    for mode in
+        [Mode::Standard, Mode::Royale, Mode::Snail, Mode::Wrapped, Mode::Gold, Mode::Constrictor]
+    {
+        for mut position in Bench::positions() {
+            position = Position {
+                snakes: position.snakes,
+                food: position.food,
+                ..drawn_in(mode, &(". ".repeat(11) + "\n").repeat(11))
+            };
+            let moves: Vec<_> = (0..position.snakes.len())
+                .map(|snake| position.open_moves(snake).iter().next().unwrap())
+                .collect();
+            checksum.update(
+                format!("{:?}", inputs_after(&Net::shipped(), &position, &moves)).as_bytes(),
+            );
+        }
+    }
+    assert_eq!(checksum.sum(), 2_408_014_021);
+}
+
+#[test]
+fn it_finds_nine_tactics_in_ten() {
+    let tactics =
+        read_fixtures(&std::fs::read(path("fixtures/cases/tactics.jsonl")).unwrap(), "").unwrap();
+    let solved = tactics.iter().filter(|tactic| {
+        let (position, you) = tactic.request.to_move(&mut Default::default()).unwrap();
+        tactic.allowed.contains(
+            &Recipe::from(Kind::Search)
+                .build(1)
+                .decide(&position, you, &Budget::nodes(200_000))
+                .direction,
+        )
+    });
+    assert!(solved.count() * 10 >= tactics.len() * 9);
+}
+
+#[test]
+fn a_proven_win_is_finished_in_the_turns_that_it_promised() {
+    let mut position = drawn(
+        "
+        . . . . . . .
+        . . . . . . .
+        > > > A . . .
+        . > > B . . .",
+    );
+    let mut searcher = Searcher::new(1);
+    let Some(Proof::Win(turns)) = searcher.choose(&position, 0, &Budget::nodes(50_000)).proof
+    else {
+        panic!("no proof")
+    };
+    for _ in 0..turns {
+        if !position.is_over() {
+            let ours = searcher.choose(&position, 0, &Budget::nodes(50_000)).forecasts[0].direction;
+            position.step(&[ours, Planner::plan(&position, 1).direction]);
+        }
+    }
+    assert_eq!((position.snakes.len(), position.find("A")), (1, Some(0)));
+}
+
+#[test]
+fn a_lost_game_goes_on_with_the_move_that_the_fewest_replies_refute() {
+    // Left is a dead end against any reply; right loses only if the rival comes for it.
+    let position = drawn(
+        "
+        # # v . . . . . .
+        # # v . . . . . .
+        # . A . B < < < <
+        # # # . . . . . .",
+    );
+    let analysis = Searcher::new(1).choose(&position, 0, &Budget::nodes(20_000));
+    assert!(matches!(analysis.proof, Some(Proof::Loss(_))), "{analysis:?}");
+    assert_eq!(analysis.forecasts[0].direction, Right);
+}
+
+#[test]
+fn it_leaves_a_cell_that_an_equal_stranger_can_take() {
+    let position = drawn(
+        "
+        . . . . . . . . .
+        . . . . . . . . .
+        . . . . . . . . .
+        . > > A * B < < .
+        . . . . . . . . .
+        . . . . . . . . .",
+    );
+    assert!((0..20).all(|seed| {
+        Searcher::new(seed).choose(&position, 0, &Budget::nodes(3000)).forecasts[0].direction
+            != Right
+    }));
+}
+
+#[test]
+fn it_eats_before_it_starves_even_on_the_largest_board() {
+    let empty = ". ".repeat(50) + "\n";
+    let mut position = drawn(&format!(
+        "> > B {}\n{}> > A {}* . . .",
+        ". ".repeat(47),
+        empty.repeat(48),
+        ". ".repeat(43)
+    ));
+    position.snakes[0].health = 50;
+    let mut search = Recipe::from(Kind::Search).build(1);
+    while !position.food.is_empty() {
+        let circle = [Down, Left, Up, Right][position.turn as usize % 4];
+        let deaths =
+            position.step(&[search.decide(&position, 0, &Budget::nodes(300)).direction, circle]);
+        assert_eq!(deaths, []);
+    }
+}
+
+#[test]
+fn it_foresees_a_snail_trail() {
+    // Following the tail round the ring is safe only while no trail is left behind it.
+    let board = |mode| {
+        drawn_in(
+            mode,
+            "# # # # # # # # # #\n# v < < # # # # # #\n# v # ^ # # # # # #\n# v # . # # # # # #\n# > A . # . . . . .\n# # # # # . B < < <",
+        )
+    };
+    let proof = |mode| {
+        let mut position = board(mode);
+        position.snakes[0].health = 60;
+        Searcher::new(1).choose(&position, 0, &Budget::nodes(20_000)).proof
+    };
+    assert_eq!(
+        [Mode::Standard, Mode::Snail].map(|mode| matches!(proof(mode), Some(Proof::Loss(..10)))),
+        [false, true]
+    );
+}
+
+#[test]
+fn several_threads_share_one_tree_and_a_full_tree_is_pruned() {
+    let budget = Budget::nodes(2_000_000);
+    budget.control.allow_threads(2);
+    let position = &Bench::positions()[0];
+    let analysis = Searcher::new(1).choose(position, 0, &budget);
+    // A tree holds about 800,000 positions.
+    assert!(analysis.positions > 1_900_000, "{analysis:?}");
+    assert!(position.open_moves(0).contains(analysis.forecasts[0].direction));
+}
+
+#[test]
+fn it_beats_the_planners_in_every_mode() {
+    for mode in
+        [Mode::Standard, Mode::Royale, Mode::Constrictor, Mode::Wrapped, Mode::Snail, Mode::Gold]
+    {
+        let start = Start::Fresh { mode, width: mode.usual_side(), height: mode.usual_side() };
+        let report = Contest {
+            start,
+            ..contest(
+                &["search,nodes=1500", "planner", "planner", "planner"],
+                if mode == Mode::Constrictor { 100 } else { 16 },
+            )
+        }
+        .run(|_| {})
+        .unwrap();
+        assert!(report.players[0].interval[0] > 0.25, "{mode}: {}", report.players[0].win_share);
+    }
+}
+
+#[test]
+fn alone_it_eats_late() {
+    let start = Start::Fresh { mode: Mode::Solo, width: 5, height: 5 };
+    let report = Contest { start, food_chance: Some(0), ..contest(&["search,nodes=5000"], 2) }
+        .run(|_| {})
+        .unwrap();
+    assert!(report.players[0].mean_turns > 1200.0, "{report:?}");
+}
