@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target", "fuzz"] },
+  { ignores: ["target", ".fuzz"] },
   js.configs.recommended,
   { files: ["src/**", "tests/**"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
