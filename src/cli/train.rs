@@ -11,7 +11,7 @@ use std::path::PathBuf;
 /// Train the value net by self-play. Run it again to resume
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  goldtail train\n  goldtail train --out longer --families duel --rounds 400\n  goldtail arena search,weights=training/trained.net search --nodes 5000 --sprt"
+    after_help = "Examples:\n  goldtail train\n  goldtail train --from --out longer --families duel --rounds 400\n  goldtail arena search,weights=training/trained.net search --nodes 5000 --sprt"
 )]
 pub struct Args {
     /// The folder for checkpoints and weights
@@ -20,9 +20,12 @@ pub struct Args {
     /// Decides every game and weight
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// Train only these; each but duel starts from an earlier one's checkpoint [default: all]
+    /// Train only these; without --from, each but duel needs an earlier one's checkpoint [default: all]
     #[arg(long, value_delimiter = ',', value_parser = one_of::<Family>())]
     families: Vec<Family>,
+    /// Improve these weights, or with no FILE the built-in ones, instead of starting from nothing
+    #[arg(long, value_name = "FILE")]
+    from: Option<Option<PathBuf>>,
     /// Rounds for each family [default: as for the shipped net]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: Option<u32>,
@@ -35,9 +38,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let course = Course { folder: args.out.clone(), seed: args.seed };
-    let against = || args.against.as_deref().map_or_else(|| Ok(Net::shipped()), Net::load);
-    let mut champion = (args.gate_games > 0).then(against).transpose()?;
+    let load =
+        |file: &Option<PathBuf>| file.as_deref().map_or_else(|| Ok(Net::shipped()), Net::load);
+    let from = args.from.as_ref().map(load).transpose()?;
+    let course = Course { folder: args.out.clone(), seed: args.seed, from };
+    let mut champion = (args.gate_games > 0).then(|| load(&args.against)).transpose()?;
     for mut lesson in Lesson::ALL
         .into_iter()
         .filter(|lesson| args.families.is_empty() || args.families.contains(&lesson.family))

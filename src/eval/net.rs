@@ -93,7 +93,7 @@ impl Net {
         self.0[family as usize] = other.0[family as usize].clone();
     }
 
-    pub(super) fn table(&self, family: Family) -> &Table {
+    pub(crate) fn table(&self, family: Family) -> &Table {
         let packed = &self.0[family as usize];
         packed.table.get_or_init(|| {
             packed

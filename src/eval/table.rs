@@ -67,6 +67,25 @@ impl Table {
         table
     }
 
+    /// The inverse of [`quantised`](Self::quantised).
+    pub fn unquantise(&self, rows: &mut [[f32; 2 * HIDDEN]], layers: &mut Layers) {
+        let float = |weight: i16, bits: u32| f32::from(weight) / (1 << bits) as f32;
+        for (to, &from) in
+            rows.as_flattened_mut().iter_mut().zip(self.rows.as_flattened().as_flattened())
+        {
+            *to = float(from, UNIT_BITS);
+        }
+        for unit in 0..SECOND {
+            for input in 0..HIDDEN {
+                layers.second[input][unit] =
+                    float(self.second[input / 2][2 * unit + input % 2], WEIGHT_BITS);
+            }
+            layers.second_bias[unit] = float(self.second_bias[2 * unit], UNIT_BITS);
+            layers.from_second[unit] = float(self.from_second[2 * unit], WEIGHT_BITS);
+        }
+        layers.from_hidden = self.from_hidden.map(|weight| float(weight, WEIGHT_BITS));
+    }
+
     /// Sums the first `slots` rows that `sheet` lists in one column.
     #[inline(always)]
     pub(super) fn sum<S: Simd>(

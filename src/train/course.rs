@@ -21,6 +21,8 @@ pub struct Course {
     pub folder: PathBuf,
     /// With the lessons, decides every game and weight.
     pub seed: u64,
+    /// Weights to improve. Without them the first lesson starts from nothing.
+    pub from: Option<Net>,
 }
 
 /// What one round did.
@@ -43,9 +45,11 @@ impl Course {
                 Random::seed_from_u64(rand::Rng::next_u64(&mut random) ^ part)
             })
         };
-        let (first, mut learner) = match (self.checkpoint(lesson.family)?, lesson.after) {
-            (Some(resumed), _) => resumed,
-            (None, Some(teacher)) => (
+        let (first, mut learner) = match (self.checkpoint(lesson.family)?, &self.from, lesson.after)
+        {
+            (Some(resumed), ..) => resumed,
+            (None, Some(net), _) => (0, Learner::of(net.table(lesson.family))),
+            (None, None, Some(teacher)) => (
                 0,
                 self.checkpoint(teacher)?
                     .with_context(|| {
@@ -53,7 +57,7 @@ impl Course {
                     })?
                     .1,
             ),
-            (None, None) => (0, Learner::fresh(&mut stream(u32::MAX, 0))),
+            (None, None, None) => (0, Learner::fresh(&mut stream(u32::MAX, 0))),
         };
         let mut net = self.net_so_far(&learner)?;
         let shelf = Shelf::unlimited();
@@ -83,12 +87,15 @@ impl Course {
         replace(&path, &net.to_bytes()).map(|()| path)
     }
 
-    /// Each family's checkpoint; one that has none borrows the table of the family it starts from.
+    /// Each family's checkpoint. One that has none keeps its table in `from`, or else borrows that
+    /// of the family it starts from.
     fn net_so_far(&self, stand_in: &Learner) -> Result<Net> {
-        let mut net = Net::uniform(stand_in.table());
+        let mut net = self.from.clone().unwrap_or_else(|| Net::uniform(stand_in.table()));
         for lesson in Lesson::ALL {
-            let teacher =
-                |family: &Family| Lesson::ALL.iter().find(|lesson| lesson.family == *family)?.after;
+            let teacher = |family: &Family| {
+                let lesson = Lesson::ALL.iter().find(|lesson| lesson.family == *family)?;
+                lesson.after.filter(|_| self.from.is_none())
+            };
             let mut lineage = std::iter::successors(Some(lesson.family), teacher);
             if let Some((_, learner)) =
                 lineage.find_map(|family| self.checkpoint(family).transpose()).transpose()?

@@ -45,6 +45,12 @@ impl Learner {
         learner
     }
 
+    pub fn of(table: &Table) -> Box<Self> {
+        let mut learner: Box<Self> = bytemuck::zeroed_box();
+        table.unquantise(&mut learner.rows, &mut learner.layers);
+        learner
+    }
+
     pub fn table(&self) -> Box<Table> {
         Table::quantised(&self.rows, &self.layers)
     }

@@ -10,7 +10,7 @@ const SHORT: Lesson = Lesson { rounds: 2, games_per_round: 6, nodes: 60, ..Lesso
 fn a_stopped_run_resumes_to_the_same_weights() {
     let train = |seed, stop: bool| {
         let folder = tempfile::tempdir().unwrap();
-        let course = Course { folder: folder.path().into(), seed };
+        let course = Course { folder: folder.path().into(), seed, from: None };
         if stop {
             assert!(
                 catch_unwind(AssertUnwindSafe(|| course.teach(&SHORT, |_| panic!("on purpose"))))
@@ -27,9 +27,21 @@ fn a_stopped_run_resumes_to_the_same_weights() {
 }
 
 #[test]
+fn training_can_start_from_given_weights() {
+    let after = |rounds| {
+        let folder = tempfile::tempdir().unwrap();
+        let course = Course { folder: folder.path().into(), seed: 1, from: Some(Net::shipped()) };
+        course.teach(&Lesson { rounds, ..SHORT }, |_| {}).unwrap()
+    };
+    assert!(after(0).to_bytes() == Net::shipped().to_bytes());
+    assert!(after(1).to_bytes() != Net::shipped().to_bytes());
+}
+
+#[test]
 fn the_gate_lets_in_only_the_winner() {
     let folder = tempfile::tempdir().unwrap();
-    let novice = Course { folder: folder.path().into(), seed: 1 }.teach(&SHORT, |_| {}).unwrap();
+    let novice =
+        Course { folder: folder.path().into(), seed: 1, from: None }.teach(&SHORT, |_| {}).unwrap();
     let mut champion = Net::shipped();
     assert!(!SHORT.gate(&mut champion, &novice, 10, |_| {}).unwrap().1);
     assert!(champion.to_bytes() == Net::shipped().to_bytes());
