@@ -3,7 +3,8 @@
 
 use super::brood::Litter;
 use super::lanes::{
-    Boards, Edges, Numbers, count, everywhere, from_seat_after, of_seat, positive, where_positive,
+    Boards, Edges, Numbers, count, everywhere, from_seat_after, of_seat, positive, touch,
+    where_positive,
 };
 use super::scenery::Scenery;
 use super::schedule::Schedule;
@@ -107,7 +108,7 @@ impl<S: Simd, const N: usize, const P: usize> Scene<'_, S, N, P> {
             self.measure(&mut race, &mut territory, checkpoint, gap);
             if self.scenery.family.has_extras() {
                 territory.beacon_steps +=
-                    self.unless_reached(count(self.simd, &territory.land, &beacon), gap);
+                    self.unless_reached(touch(self.simd, &territory.land, [&beacon; P]), gap);
             }
         }
         if self.scenery.family == Family::Constrictor {
@@ -318,17 +319,12 @@ impl<S: Simd, const N: usize, const P: usize> Scene<'_, S, N, P> {
         territory.food_wealth += food;
         territory.food_steps += self.unless_reached(food, gap);
         territory.body_steps +=
-            self.unless_reached(count(simd, &territory.land, &territory.covered), gap);
-        let mut at_tail = S::u64s::splat(simd, 0);
+            self.unless_reached(touch(simd, &territory.land, [&territory.covered; P]), gap);
+        territory.tail_steps +=
+            self.unless_reached(touch(simd, &territory.land, territory.tails.each_ref()), gap);
         for seat in 0..P {
             race.running[seat] &= !where_positive(simd, cramped, seat);
-            let mut touched = S::u64s::splat(simd, 0);
-            for word in 0..N {
-                touched |= territory.land[seat][word] & territory.tails[seat][word];
-            }
-            at_tail = touched.simd_eq(0).select(at_tail, at_tail | 1 << (16 * seat));
         }
-        territory.tail_steps += self.unless_reached(at_tail.bitcast(), gap);
     }
 
     /// `steps` for the seats that have `found` nothing, else 0.

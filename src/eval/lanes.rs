@@ -133,6 +133,25 @@ pub(super) fn count<S: Simd, const N: usize, const P: usize>(
     packed.bitcast()
 }
 
+/// 1 where a seat's boards hold a cell of its `targets`, else 0. Without AVX-512 this is several
+/// times cheaper than counting.
+#[inline(always)]
+pub(super) fn touch<S: Simd, const N: usize, const P: usize>(
+    simd: S,
+    boards: &[Boards<S, N>; P],
+    targets: [&Boards<S, N>; P],
+) -> Numbers<S> {
+    let mut packed = S::u64s::splat(simd, 0);
+    for seat in 0..P {
+        let mut cells = S::u64s::splat(simd, 0);
+        for word in 0..N {
+            cells |= boards[seat][word] & targets[seat][word];
+        }
+        packed = cells.simd_eq(0).select(packed, packed | 1 << (16 * seat));
+    }
+    packed.bitcast()
+}
+
 /// One seat's number, widened to the whole lane.
 #[inline(always)]
 pub(super) fn of_seat<S: Simd>(numbers: Numbers<S>, seat: usize) -> S::u64s {
