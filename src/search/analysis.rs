@@ -7,7 +7,8 @@ use super::tree::Node;
 use crate::eval::{Seating, win_chances};
 use crate::game::{Direction, Random};
 
-/// A result that no reply can change, if no new food appears.
+/// A result that no reply can change, if no new food appears and no snake picks certain death
+/// while it has another move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Proof {
     /// We win within this many turns.

@@ -38,12 +38,6 @@ impl Seated for Run<'_> {
     fn run<const N: usize, const P: usize>(self, world: World<N, P>, state: State<N, P>) -> Root {
         let Self { net, tuning, level, random, tree, budget, .. } = self;
         let line = Line { state, points: [0.0; SEATS] };
-        // In a duel the rival's best move is also our worst, so there is nothing to allow for.
-        let tuning = &if self.stance.partisan && P > 2 {
-            *tuning
-        } else {
-            Tuning { predictability: 1.0, ..*tuning }
-        };
         let mut walker = Walker {
             evaluator: Evaluator::new(level, net, &world, self.family),
             world,
@@ -57,9 +51,7 @@ impl Seated for Run<'_> {
             progress: Progress::default(),
             unjudged: Vec::new(),
         };
-        if self.stance.partisan {
-            walker.evaluator.skill[0] = tuning.confidence;
-        }
+        walker.evaluator.skill[0] = tuning.confidence;
         if tree.is_empty() {
             with_stack(|| dispatch!(level, simd => walker.plant(simd, tree, &line)));
         }

@@ -94,13 +94,12 @@ impl Searcher {
         assert!(position.snakes.len() > 1, "the search needs a rival");
         let seating = Seating::around(position, you);
         let mut tree = self.resume(position, &seating, partisan);
-        let mut stance = Stance { partisan, trade: [self.tuning.trade; SEATS] };
-        // In constrictor all lengths are equal, and foreseeing spite would give up the whole board.
-        let wary = partisan && !position.rules.constrictor;
-        for (trade, &rival) in stance.trade.iter_mut().zip(&seating.0).skip(1).filter(|_| wary) {
-            *trade = trade.max(self.tuning.spite * self.recklessness(position, you, rival));
+        let tuning = &self.tuning.suited_to(position, partisan);
+        let mut stance = Stance { partisan, trade: [tuning.trade; SEATS] };
+        for (trade, &rival) in stance.trade.iter_mut().zip(&seating.0).skip(1) {
+            *trade = trade.max(tuning.spite * self.recklessness(position, you, rival));
         }
-        let Self { net, tuning, level, random, .. } = self;
+        let Self { net, level, random, .. } = self;
         let family = Family::of(position);
         let run =
             Run { net, tuning, level: *level, random, tree: &mut tree, family, budget, stance };

@@ -1,5 +1,7 @@
 //! The search's tunable numbers.
 
+use crate::game::Position;
+
 /// Declares each tunable once, with its default and its range.
 macro_rules! tunables {
     ($($(#[doc = $doc:literal])+ $name:ident = $default:literal in $range:expr;)+) => {
@@ -59,4 +61,20 @@ tunables! {
     /// How sharply rivals in a crowd follow their values, against our own 1. They have many moves
     /// that are much the same to them, and some of those trap us.
     predictability = 0.1 in 0.0..=1.0;
+}
+
+impl Tuning {
+    /// These numbers without the opinions of rivals that do not hold for this search.
+    pub(super) fn suited_to(self, position: &Position, partisan: bool) -> Self {
+        // Constrictor is a short race for room, in which no lead comes back to the patient and
+        // giving way to every threat gives up the board.
+        if !partisan || position.rules.constrictor {
+            Self { spite: 0.0, confidence: 0.0, predictability: 1.0, ..self }
+        } else if position.snakes.len() == 2 {
+            // In a duel the rival's best move is also our worst, so there is nothing to allow for.
+            Self { predictability: 1.0, ..self }
+        } else {
+            self
+        }
+    }
 }
