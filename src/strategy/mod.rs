@@ -2,6 +2,7 @@
 
 mod decision;
 mod evolve;
+mod forage;
 mod greedy;
 mod hunter;
 mod occupancy;

@@ -1,10 +1,11 @@
 //! The default strategy: the tree search, with the planner for what lies beyond its sight.
 
+use super::forage::Forager;
 use super::solo::Solo;
 use super::{Budget, Decision, Planner, Step, Strategy};
-use crate::eval::Family;
-use crate::game::Position;
-use crate::search::{Analysis, MoveValue, Proof, Searcher};
+use crate::eval::{Family, SEATS};
+use crate::game::{Cell, Direction, Position};
+use crate::search::{Forecast, MoveValue, Proof, Searcher};
 
 /// The territory fill sees little of a goal that is further off than this.
 const SIGHT: u32 = 16;
@@ -21,12 +22,13 @@ const MOST_RISK: f32 = 0.4;
 pub struct Search {
     searcher: Searcher,
     solo: Solo,
+    forager: Forager,
 }
 
 impl Search {
     /// The strategy around a prepared searcher.
     pub fn new(searcher: Searcher) -> Self {
-        Self { searcher, solo: Solo::default() }
+        Self { searcher, solo: Solo::default(), forager: Forager::default() }
     }
 }
 
@@ -40,6 +42,7 @@ impl Strategy for Search {
         if position.snakes.len() == 1 {
             return self.solo.decide(position, budget).unwrap_or(planned);
         }
+        let post = is_hungry(position, you).then(|| self.forager.target(position, you)).flatten();
         // A forced move needs no thought, but a glance keeps the tree and the rivals' records going.
         let glance = Budget::nodes(1);
         let analysis =
@@ -52,10 +55,9 @@ impl Strategy for Search {
                 ours.direction,
                 format!("lost within {turns} turns; the fewest replies refute this"),
             ),
-            None if planner_sees_further(position, you, &planned, &analysis) => {
-                (planned.direction, planned.reason)
-            }
-            None => (ours.direction, format!("searched up to {} turns ahead", analysis.depth)),
+            None => errand(position, you, planned, post, ours).unwrap_or_else(|| {
+                (ours.direction, format!("searched up to {} turns ahead", analysis.depth))
+            }),
         };
         Decision {
             value: Some(ours.win_chance),
@@ -66,27 +68,42 @@ impl Strategy for Search {
     }
 }
 
-/// Whether the planner is on its way to a goal that the search cannot weigh, being too far off or
-/// contested by a crowd, and the search has little against that.
-fn planner_sees_further(
+/// Whether food is scarce enough to matter more than the search believes.
+fn is_hungry(position: &Position, you: usize) -> bool {
+    let crowded = position.snakes.len() > SEATS && !position.rules.constrictor;
+    crowded || (Family::of(position) == Family::Large && position.snakes[you].health < HUNGRY_BELOW)
+}
+
+/// A step towards something that the search cannot weigh, being too far off or contested by a
+/// crowd, if the search has little against it. `post` is where to wait in a crowd.
+fn errand(
     position: &Position,
     you: usize,
-    planned: &Decision,
-    analysis: &Analysis,
-) -> bool {
-    let Some(plan) = planned.plan.as_ref().filter(|plan| plan.step == Step::Goal) else {
-        return false;
-    };
-    let (us, ours) = (&position.snakes[you], &analysis.forecasts[0]);
-    let crowded = analysis.forecasts.len() < position.snakes.len();
-    let hungry = crowded || (Family::of(position) == Family::Large && us.health < HUNGRY_BELOW);
-    let near = |&cell| position.grid.distance(us.head(), cell) <= SIGHT;
-    let blind = !position.food.iter().chain(&position.gold).any(near);
+    planned: Decision,
+    post: Option<Cell>,
+    ours: &Forecast,
+) -> Option<(Direction, String)> {
+    let (plan, us, grid) = (planned.plan?, &position.snakes[you], &position.grid);
+    let hungry = is_hungry(position, you);
+    let near = |&cell| grid.distance(us.head(), cell) <= SIGHT;
+    if !hungry && position.food.iter().chain(&position.gold).any(near) {
+        return None;
+    }
     let allowance = if hungry { HUNGRY_INDIFFERENCE } else { INDIFFERENCE };
-    let sound = |option: &MoveValue| {
-        option.direction == planned.direction
-            && option.value >= ours.value - allowance
+    let mut sound = ours.moves.iter().filter_map(|option| {
+        let cell = grid.neighbour(us.head(), option.direction)?;
+        let is_sound = option.value >= ours.value - allowance
             && option.worst >= option.value * (1.0 - MOST_RISK)
-    };
-    (hungry || blind) && ours.moves.iter().any(sound) && !plan.danger.contains(&plan.path[0])
+            && !plan.danger.contains(&grid.point(cell));
+        is_sound.then_some((option, cell))
+    });
+    if plan.step == Step::Goal || (hungry && plan.step == Step::Hunger) {
+        let agreed = sound.any(|(option, _)| option.direction == planned.direction);
+        return agreed.then_some((planned.direction, planned.reason));
+    }
+    let post = post?;
+    let appeal =
+        |&(option, cell): &(&MoveValue, Cell)| option.value - grid.distance(cell, post) as f32;
+    let (option, _) = sound.max_by(|a, b| appeal(a).total_cmp(&appeal(b)))?;
+    Some((option.direction, format!("foraging towards {}", grid.point(post))))
 }

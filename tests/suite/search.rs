@@ -173,6 +173,24 @@ fn it_eats_before_it_starves_even_on_the_largest_board() {
 }
 
 #[test]
+fn in_a_crowd_it_takes_food_that_a_nearer_rival_neglects() {
+    let row = |text: &str| format!("{text} {}\n", ". ".repeat(19 - text.split(' ').count()));
+    let mut rows = vec![row("."); 19];
+    rows[0] = row("> > B . . . > > C . . . > > D");
+    rows[4] = row(". . . . . . . . . . . . . . . . . . *");
+    rows[6] = row(". . . . . . . . . . . . . > > E");
+    rows[17] = row("> > A");
+    let mut position = drawn(&rows.concat());
+    let mut search = Recipe::from(Kind::Search).build(1);
+    while !position.food.is_empty() && position.turn < 45 {
+        let mut moves = [[Down, Left, Up, Right][position.turn as usize % 4]; 5];
+        moves[0] = search.decide(&position, 0, &Budget::nodes(300)).direction;
+        assert_eq!(position.step(&moves), []);
+    }
+    assert_eq!(position.snakes[0].body.len(), 4);
+}
+
+#[test]
 fn it_foresees_a_snail_trail() {
     // Following the tail round the ring is safe only while no trail is left behind it.
     let board = |mode| {
