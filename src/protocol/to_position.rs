@@ -1,6 +1,7 @@
 //! The one fallible step from what was sent to what can be played, and its limits.
 
 use super::error::require;
+use super::wire::MAX_LISTED;
 use super::{Corpses, Game, ProtocolError, Request, WireSnake, printable};
 use crate::game::{
     Cell, Era, Grid, MAX_HEALTH, MAX_SIDE, MAX_SNAKES, Mode, Point, Position, Rules, Snake,
@@ -13,8 +14,6 @@ pub const MAX_BODY_BYTES: usize = 1 << 20;
 pub const MAX_TIMEOUT_MS: u32 = 600_000;
 const USUAL_TIMEOUT_MS: u32 = 500;
 const MAX_TURN: u32 = 1_000_000_000;
-/// Snakes listed, dead ones included.
-const MAX_LISTED: usize = 64;
 const MAX_LENGTH: usize = 2 * MAX_SIDE * MAX_SIDE;
 const MAX_ID_BYTES: usize = 256;
 /// The ruleset name for 2016's game without gold.
@@ -136,8 +135,7 @@ impl Request {
         );
         require!(
             board.snakes.len() <= MAX_LISTED,
-            "board.snakes lists {} snakes; the limit is {MAX_LISTED}, of which {MAX_SNAKES} may be alive",
-            board.snakes.len()
+            "board.snakes lists too many; the limit is {MAX_LISTED}, of which {MAX_SNAKES} may be alive"
         );
         let mut ids =
             board.snakes.iter().chain([&self.you]).map(|snake| &snake.id).chain([&self.game.id]);

@@ -2,8 +2,12 @@
 //! that the official engines send.
 
 use crate::game::Point;
+use serde::de::{IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_with::{DefaultOnNull, serde_as};
+
+/// Snakes listed, dead ones included.
+pub(super) const MAX_LISTED: usize = 64;
 
 /// The body of `/start`, `/move` and `/end`, and one frame of a log.
 #[serde_as]
@@ -112,8 +116,7 @@ pub struct Board {
     /// Columns.
     pub width: i64,
     /// The snakes.
-    #[serde(default)]
-    #[serde_as(deserialize_as = "DefaultOnNull")]
+    #[serde(default, deserialize_with = "listed")]
     pub snakes: Vec<WireSnake>,
     /// Food.
     #[serde(default)]
@@ -209,6 +212,34 @@ impl WireSnake {
 
 fn is_zero(coins: &u8) -> bool {
     *coins == 0
+}
+
+/// A list or null. One snake past the limit gets it refused, so the rest are skipped, which is quick.
+fn listed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<WireSnake>, D::Error> {
+    struct Listed;
+    impl<'de> Visitor<'de> for Listed {
+        type Value = Vec<WireSnake>;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("a sequence")
+        }
+
+        fn visit_unit<E>(self) -> Result<Self::Value, E> {
+            Ok(Vec::new())
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+            let mut snakes = Vec::new();
+            while let Some(snake) = list.next_element()? {
+                snakes.push(snake);
+                if snakes.len() > MAX_LISTED {
+                    return IgnoredAny.visit_seq(list).map(|_| snakes);
+                }
+            }
+            Ok(snakes)
+        }
+    }
+    deserializer.deserialize_any(Listed)
 }
 
 /// Text from a string, a number or null: engines differ on ids and latencies.

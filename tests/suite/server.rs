@@ -89,6 +89,8 @@ fn a_refusal_names_its_cause() {
         (changed("/board/food", json!([{ "x": "a", "y": 1 }])), "board.food[0].x"),
         (changed("/board/width", json!(51)), "from 1 to 50"),
         (changed("/board/snakes", json!(crowd)), "the limit is 16"),
+        (changed("/board/snakes", json!(vec![&crowd[0]; 65])), "the limit is 64"),
+        (changed("/board/snakes", json!(vec![&crowd[0]; 900])), "the limit is 64"),
         (changed("/board/snakes", long), "the limit is 5000"),
         (changed("/game/timeout", json!(600_001)), "game.timeout"),
         (changed("/game/id", json!("x".repeat(300))), "256 bytes"),
