@@ -3,9 +3,9 @@
 use super::extractor::Extractor;
 use super::features::{Buckets, MoveInputs};
 use super::fill::{CHUNK, Child};
-use super::net::{Activations, Table, ones};
+use super::net::{Activations, Table};
 use super::{Family, Net, Payoff, Values, vectorized};
-use crate::game::{Direction, Directions, SEATS, State, World};
+use crate::game::{Direction, Directions, SEATS, State, World, ones};
 use fearless_simd::{Level, f32x4, f32x16, prelude::*};
 
 /// For each parent: [`prepare`](Self::prepare), [`push`](Self::push) each child, and
@@ -14,7 +14,8 @@ use fearless_simd::{Level, f32x4, f32x16, prelude::*};
 pub(crate) struct Evaluator<'net, const N: usize> {
     extractor: Extractor<N>,
     inference: Inference<'net>,
-    reads_moves: bool,
+    /// Whether the net has a policy.
+    pub reads_moves: bool,
 }
 
 /// The part that is the same for every board, and so is compiled once.
@@ -49,14 +50,12 @@ impl<'net, const N: usize> Evaluator<'net, N> {
             .map(|family| net.table(family))
             .map(|table| (table, table.activations()))
             .collect();
-        let chambers = tables
-            .iter()
-            .flat_map(|(table, _)| &table.shape.features)
-            .any(|feature| feature.is_of_chambers());
+        let shapes: Vec<_> = tables.iter().map(|(table, _)| &table.shape).collect();
+        let extractor = Extractor::new(level, world, family, &shapes);
         let reads_moves = tables.iter().any(|(table, _)| table.reads_moves());
         let (choices, summed, values) = Default::default();
         Self {
-            extractor: Extractor::new(level, world, family, chambers),
+            extractor,
             inference: Inference { level, payoff, skill, tables, choices, summed, values },
             reads_moves,
         }

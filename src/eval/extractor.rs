@@ -2,7 +2,7 @@
 
 use super::features::{Buckets, MoveInputs, write_moves};
 use super::fill::{Batch, CHUNK, Fill, Schedule, Terrain};
-use super::{Family, vectorized, with_stack};
+use super::{Family, Shape, vectorized, with_stack};
 use crate::game::{Directions, SEATS, State, World};
 use fearless_simd::{Level, prelude::*};
 
@@ -12,6 +12,7 @@ pub(super) struct Extractor<const N: usize> {
     family: Family,
     /// Whether the features of chambers are wanted.
     chambers: bool,
+    by_colour: bool,
     /// By phase, each made when it is first reached.
     terrains: Vec<Option<Box<Terrain<N>>>>,
     schedule: Schedule<N>,
@@ -25,16 +26,19 @@ pub(super) struct Extractor<const N: usize> {
 }
 
 impl<const N: usize> Extractor<N> {
+    /// For tables of these `shapes`, of which the first has the say on the fill.
     pub fn new<const P: usize>(
         level: Level,
         world: &World<N, P>,
         family: Family,
-        chambers: bool,
+        shapes: &[&Shape],
     ) -> Self {
+        let mut features = shapes.iter().flat_map(|shape| &shape.features);
         Self {
             level,
             family,
-            chambers,
+            chambers: features.any(|feature| feature.is_of_chambers()),
+            by_colour: shapes[0].by_colour,
             terrains: vec![None; world.phases.len()],
             schedule: Schedule::EMPTY,
             phase: 0,
@@ -74,10 +78,15 @@ impl<const N: usize> Extractor<N> {
         }
         with_stack(|| {
             vectorized!(self.level, simd => {
-                schedule.plan(world, parent, terrain);
+                schedule.plan(world, parent, terrain, self.by_colour);
                 for first in (0..children).step_by(lanes_of(simd)) {
-                    let fill = Fill { simd, world, parent, terrain, schedule, snakes: batch.snakes(simd, first) };
-                    fill.write_features(&fill.run(), self.chambers, &mut buckets[first / CHUNK], first % CHUNK);
+                    let (snakes, edges) = (batch.snakes(simd, first), &terrain.edges);
+                    let fill = Fill { simd, world, parent, terrain, schedule, snakes, edges };
+                    let (buckets, first) = (&mut buckets[first / CHUNK], first % CHUNK);
+                    match &edges.of_ladder() {
+                        Some(edges) => Fill { edges, ..fill }.write_features(self.chambers, buckets, first),
+                        None => fill.write_features(self.chambers, buckets, first),
+                    }
                 }
             })
         });

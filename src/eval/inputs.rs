@@ -79,8 +79,7 @@ impl Seated for Turn<'_> {
             return None;
         }
         choices.iter_mut().zip(joint).for_each(|(moves, played)| moves.0 |= 1 << played as u8);
-        let chambers = self.shape.features.iter().any(|feature| feature.is_of_chambers());
-        let mut extractor = Extractor::new(Level::new(), &world, self.family, chambers);
+        let mut extractor = Extractor::new(Level::new(), &world, self.family, &[self.shape]);
         extractor.extract_moves(&world, &parent, &choices);
         extractor.push(&world, &child, 0);
         extractor.extract_children(&world, &parent);

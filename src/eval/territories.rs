@@ -15,10 +15,12 @@ pub(crate) struct Arrival {
 
 /// Who of `runners` gets to each cell first. A snake may wait beside a body until it has gone, but
 /// drops out if it has fewer cells than turns have passed. A tied cell leads nowhere.
+/// Given the `colour` of all the heads, a wait lasts an even number of turns.
 pub(crate) fn arrivals(
     position: &Position,
     occupancy: &Occupancy<'_>,
     runners: impl Iterator<Item = usize>,
+    colour: Option<usize>,
 ) -> Vec<Option<Arrival>> {
     let grid = &position.grid;
     let mut arrivals = vec![None::<Arrival>; grid.area()];
@@ -51,7 +53,8 @@ pub(crate) fn arrivals(
             break;
         }
         bids.retain(|&(cell, snake)| {
-            if !occupancy.is_clear(cell, turn) {
+            let off_colour = colour.is_some_and(|colour| (colour + last) % 2 == cell.index() % 2);
+            if off_colour || !occupancy.is_clear(cell, turn) {
                 return usize::from(turn) < HORIZON && occupancy.is_clear(cell, HORIZON as u16);
             }
             let ours = Arrival {
@@ -80,7 +83,8 @@ pub(crate) fn arrivals(
 
 /// The snake that the evaluation gives each cell to, by [`Cell::index`].
 pub fn territories(position: &Position) -> Vec<Option<usize>> {
-    let arrivals = arrivals(position, &Occupancy::of(position), 0..position.snakes.len());
+    let colour = position.grid.shared_colour(position.snakes.iter().map(|snake| snake.head()));
+    let arrivals = arrivals(position, &Occupancy::of(position), 0..position.snakes.len(), colour);
     let in_sight =
         |arrival: &Arrival| position.rules.constrictor || usize::from(arrival.turn) <= HORIZON;
     arrivals.into_iter().map(|arrival| arrival.filter(in_sight)?.snake.map(usize::from)).collect()

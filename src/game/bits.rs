@@ -6,7 +6,10 @@ use std::ops::{BitAnd, BitOr, Not};
 /// The width that holds the largest board.
 pub(crate) const MOST_WORDS: usize = (super::MAX_SIDE * super::MAX_SIDE).div_ceil(64);
 
-/// A bitboard: bit `i` stands for cell `i`.
+/// A bitboard. Cells are dealt to the words in turn: cell `i` is bit `i / N` of word `i % N`.
+///
+/// So a move is one shift of one word, with no carry. And as `N` is even, on a board of odd width
+/// each word holds cells of one colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Bits<const N: usize>(pub [u64; N]);
 
@@ -23,8 +26,8 @@ impl<const N: usize> Bits<N> {
             for word in 0..N {
                 found |= self.0[word] & Self::part(cell, word) != 0;
             }
-        } else if let Some(word) = self.0.get(cell.index() / 64) {
-            found = word >> (cell.0 % 64) & 1 == 1;
+        } else {
+            found = self.0[cell.index() % N] & Self::bit(cell) != 0;
         }
         found
     }
@@ -37,9 +40,7 @@ impl<const N: usize> Bits<N> {
     /// As `insert`, for a board that lives in memory rather than in registers.
     #[inline(always)]
     pub fn add(&mut self, cell: Cell) {
-        if let Some(word) = self.0.get_mut(cell.index() / 64) {
-            *word |= 1 << (cell.0 % 64);
-        }
+        self.0[cell.index() % N] |= Self::bit(cell);
     }
 
     #[inline(always)]
@@ -53,8 +54,9 @@ impl<const N: usize> Bits<N> {
             for word in 0..N {
                 self.0[word] = change(self.0[word], Self::part(cell, word));
             }
-        } else if let Some(word) = self.0.get_mut(cell.index() / 64) {
-            *word = change(*word, 1 << (cell.0 % 64));
+        } else {
+            let word = &mut self.0[cell.index() % N];
+            *word = change(*word, Self::bit(cell));
         }
     }
 
@@ -68,15 +70,35 @@ impl<const N: usize> Bits<N> {
 
     #[inline(always)]
     fn part(cell: Cell, word: usize) -> u64 {
-        u64::from(cell.index() / 64 == word) << (cell.0 % 64)
+        u64::from(cell.index() & !(63 * N) == word) << (cell.index() / N % 64)
     }
 
-    /// The bits of `count` cells, under 64, from the `first` on.
+    /// No bit for a cell that is off the board.
     #[inline(always)]
-    pub fn field(&self, first: usize, count: u32) -> u64 {
-        let word = |index: usize| u128::from(self.0.get(index).copied().unwrap_or(0));
-        let at = if N <= 2 { 0 } else { first / 64 };
-        ((word(at + 1) << 64 | word(at)) >> (first - 64 * at)) as u64 & ((1 << count) - 1)
+    fn bit(cell: Cell) -> u64 {
+        1u64.unbounded_shl((cell.index() / N) as u32)
+    }
+
+    /// The first `count` cells.
+    pub fn first(count: usize) -> Self {
+        Self(std::array::from_fn(|word| {
+            !u64::MAX.unbounded_shl(count.saturating_sub(word).div_ceil(N) as u32)
+        }))
+    }
+
+    /// The words of a plain bit set, in which cell `i` is bit `i`.
+    #[inline(always)]
+    pub fn in_order(self) -> [u64; N] {
+        let mut plain = [0; N];
+        if N == 2 {
+            for (half, plain) in plain.iter_mut().enumerate() {
+                let spaced = |word: usize| spaced((self.0[word] >> (32 * half)) as u32);
+                *plain = spaced(0) | spaced(1) << 1;
+            }
+        } else {
+            self.iter().for_each(|cell| plain[cell.index() / 64] |= 1 << (cell.0 % 64));
+        }
+        plain
     }
 
     #[inline(always)]
@@ -89,15 +111,35 @@ impl<const N: usize> Bits<N> {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    /// In the order of their numbers.
+    #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = Cell> {
-        self.0.into_iter().enumerate().flat_map(|(index, mut word)| {
-            std::iter::from_fn(move || {
-                let bit = (word != 0).then(|| word.trailing_zeros())?;
-                word &= word - 1;
-                Some(Cell(index as u16 * 64 + bit as u16))
-            })
+        ones(self.0.iter().fold(0u64, |any, word| any | word)).flat_map(move |bit| {
+            let words = (0..N).fold(0u64, |words, word| words | (self.0[word] >> bit & 1) << word);
+            ones(words).map(move |word| Cell((bit * N + word) as u16))
         })
     }
+}
+
+/// The places of the bits that are set, the lowest first.
+#[inline(always)]
+pub(crate) fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut bits = bits.into();
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(place)
+    })
+}
+
+/// Moves each bit to twice its place.
+#[inline(always)]
+fn spaced(bits: u32) -> u64 {
+    let mut bits = u64::from(bits);
+    for gap in [16, 8, 4, 2, 1] {
+        bits = (bits | bits << gap) & (u64::MAX / ((1 << gap) + 1));
+    }
+    bits
 }
 
 impl<const N: usize> FromIterator<Cell> for Bits<N> {

@@ -242,6 +242,14 @@ impl Grid {
             as u32
     }
 
+    /// The colour, 0 or 1, of `cells` if they all have the same. Only where every move changes a
+    /// cell's number by an odd amount is there a colour to speak of.
+    #[inline(always)]
+    pub(crate) fn shared_colour(&self, cells: impl Iterator<Item = Cell>) -> Option<usize> {
+        let colours = cells.fold(0, |colours, cell| colours | 1 << (cell.0 % 2));
+        (self.width % 2 == 1 && !self.wrapped && colours != 3).then_some(colours >> 1)
+    }
+
     /// The one, two or four centre cells, in the order in which gold tries them.
     pub fn centres(&self) -> impl Iterator<Item = Cell> + '_ {
         let middle = |side: i32| (side - 1) / 2..=side / 2;

@@ -18,7 +18,7 @@ mod spawn;
 mod state;
 mod turn;
 
-pub(crate) use bits::{Bits, MOST_WORDS, with_words};
+pub(crate) use bits::{Bits, MOST_WORDS, ones, with_words};
 pub use drawing::DrawingError;
 pub use grid::{Cell, Direction, Directions, Grid, MAX_SIDE, Point};
 pub use hazards::Hazards;

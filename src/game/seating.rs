@@ -57,8 +57,7 @@ impl Seating {
         let (mut world, mut state) = World::<N, P>::load(position, &self.0, J::PLIES);
         world.foresee(position, J::OUTCOMES);
         if position.snakes.len() > P {
-            let narrowed =
-                |walls: Bits<MOST_WORDS>| Bits(std::array::from_fn(|word| walls.0[word]));
+            let narrowed = |walls: Bits<MOST_WORDS>| walls.iter().collect();
             world.walls = self.crowd_as_walls(position).into_iter().map(narrowed).collect();
             state.food = position
                 .food

@@ -19,8 +19,7 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
         territory: &Territory<S, N, P>,
         rivals: &RivalSummary<S>,
     ) {
-        let (simd, edges, anywhere) =
-            (self.simd, &self.terrain.edges, everywhere(self.simd, !Bits::EMPTY));
+        let (simd, edges, anywhere) = (self.simd, self.edges, everywhere(self.simd, !Bits::EMPTY));
         let mut all_land = everywhere(simd, Bits::<N>::EMPTY);
         let (mut through, mut frontier, mut upward, mut leftward, mut corridors) =
             (territory.land, territory.land, territory.land, territory.land, territory.land);

@@ -4,7 +4,7 @@
 use super::Feature;
 use super::tiles::Window;
 use crate::eval::fill::Terrain;
-use crate::game::{Cell, Direction, Directions, Grid, MAX_HEALTH, Point, State, World};
+use crate::game::{Cell, Direction, Directions, Grid, MAX_HEALTH, Point, State, World, ones};
 
 /// Nine tiles, three rivals, and one each of the rest.
 pub(crate) const MOST_MOVE_INPUTS: usize = 18;
@@ -37,6 +37,7 @@ impl MoveInputs {
 }
 
 /// Writes the inputs of each of the `choices` of each living seat.
+#[inline(always)]
 pub(in crate::eval) fn write_moves<const N: usize, const P: usize>(
     world: &World<N, P>,
     state: &State<N, P>,
@@ -45,18 +46,24 @@ pub(in crate::eval) fn write_moves<const N: usize, const P: usize>(
     inputs: &mut [[MoveInputs; 4]],
 ) {
     let (grid, ply) = (&*world.grid, usize::from(state.ply) + 1);
-    let blocked = state.covered_next_turn(world) | (terrain.closed_at(ply) & !state.food);
-    for seat in (0..P).filter(|&seat| state.is_alive(seat)) {
+    let blocked =
+        (state.covered_next_turn(world) | (terrain.closed_at(ply) & !state.food)) & world.board;
+    let blocked = blocked.in_order();
+    let (mut foods, mut count) = ([Cell::OFF; MOST_FOOD], 0);
+    for (slot, food) in foods.iter_mut().zip(state.food.iter()) {
+        (*slot, count) = (food, count + 1);
+    }
+    let foods = &foods[..count];
+    for seat in ones(state.alive).filter(|&seat| seat < P) {
         let us = state.snakes[seat];
         let window = Window::around(grid, &blocked, grid.point(us.head));
-        let food =
-            state.food.iter().take(MOST_FOOD).min_by_key(|&food| grid.distance(us.head, food));
+        let food = foods.iter().copied().min_by_key(|&food| grid.distance(us.head, food));
         let rivals = (0..P)
             .filter(|&rival| rival != seat && state.is_alive(rival))
             .map(|rival| state.snakes[rival]);
         let longest = rivals.clone().map(|rival| rival.length).max().unwrap_or(0);
         let standing = |length: u16| us.length.cmp(&length) as i32 + 1;
-        for direction in choices[seat].iter() {
+        for direction in ones(choices[seat].0).map(|index| Direction::ALL[index % 4]) {
             let out = &mut inputs[seat][direction as usize];
             out.len = 0;
             let Some(cell) = grid.neighbour(us.head, direction) else { continue };
@@ -79,18 +86,20 @@ pub(in crate::eval) fn write_moves<const N: usize, const P: usize>(
                 out.put(Feature::WallsAhead, view.walls());
             }
             if world.hazardous {
-                write_health(out, world, state, terrain, us.health, cell);
+                write_health(out, world, state, terrain, foods, us.health, cell);
             }
         }
     }
 }
 
 /// What the way to safety and to food costs from `cell`, if no body is in the way.
+#[inline(always)]
 fn write_health<const N: usize, const P: usize>(
     out: &mut MoveInputs,
     world: &World<N, P>,
     state: &State<N, P>,
     terrain: &Terrain<N>,
+    foods: &[Cell],
     health: u8,
     cell: Cell,
 ) {
@@ -100,7 +109,7 @@ fn write_health<const N: usize, const P: usize>(
     let steps_out = terrain.steps_to_safety(cell);
     out.put(Feature::StepsToSafety, [steps_out, (health - 1) / (damage + 1)]);
     let (mut cheapest, mut depth, mut affordable) = (i32::from(MAX_HEALTH) * 2, 0, 0);
-    for food in state.food.iter().take(MOST_FOOD).filter(|&food| food != cell) {
+    for &food in foods.iter().filter(|&&food| food != cell) {
         let (steps, steps_in) =
             (world.grid.distance(cell, food) as i32, terrain.steps_to_safety(food));
         let cost = steps + damage * ((steps_out - 1).max(0) + (steps_in - 1).max(0)).min(steps - 1);

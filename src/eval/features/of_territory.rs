@@ -31,13 +31,8 @@ pub(super) fn squash<S: Simd>(cells: Numbers<S>) -> Numbers<S> {
 impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
     /// Writes the children's features, from the `first` child of a chunk on.
     #[inline(always)]
-    pub fn write_features(
-        &self,
-        territory: &Territory<S, N, P>,
-        chambers: bool,
-        buckets: &mut Buckets,
-        first: usize,
-    ) {
+    pub fn write_features(&self, chambers: bool, buckets: &mut Buckets, first: usize) {
+        let territory = &self.run();
         let (rivals, column) = (self.rivals(territory), first * SEATS);
         rivals.nearest.store_slice(&mut buckets.nearest[column..][..S::i16s::LEN]);
         // 0, 1 or 2: shorter than, level with or longer than the nearest rival.
@@ -122,7 +117,7 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
         let mut rival_tails = territory.land;
         for word in 0..N {
             for seat in 0..P {
-                exits[seat][word] = self.terrain.edges.beside::<S>(&territory.heads[seat], word);
+                exits[seat][word] = self.edges.beside::<S>(&territory.heads[seat], word);
                 tails[word] |= territory.tails[seat][word];
                 rival_tails[seat][word] &= !territory.tails[seat][word];
             }
@@ -154,13 +149,12 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
             (territory.empty, territory.empty, territory.empty);
         let mut borders = *land;
         for word in 0..N {
-            let [up, down, left, right] = terrain.edges.moved::<S>(&territory.empty, word);
+            let [up, down, left, right] = self.edges.moved::<S>(&territory.empty, word);
             roomy[word] &= (up & down & (left | right)) | (left & right & (up | down));
             dead_ends[word] &= !((up & down) | (left & right) | ((up | down) & (left | right)));
             even[word] &= terrain.even.0[word];
             for seat in 0..P {
-                borders[seat][word] =
-                    terrain.edges.beside::<S>(&land[seat], word) & !land[seat][word];
+                borders[seat][word] = self.edges.beside::<S>(&land[seat], word) & !land[seat][word];
             }
         }
         let fresh = count(simd, land, &territory.empty);

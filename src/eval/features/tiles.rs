@@ -3,7 +3,7 @@
 
 use super::Feature;
 use super::of_moves::MoveInputs;
-use crate::game::{Bits, Direction, Grid, Point};
+use crate::game::{Direction, Grid, Point};
 
 /// The window reaches this far from the old head, so that it serves all four moves.
 const REACH: i32 = 5;
@@ -34,19 +34,20 @@ static TURNED: [[[u16; 512]; 2]; 4] = {
 pub(super) struct Window([u64; SIDE - 2]);
 
 impl Window {
+    /// `blocked` is a plain bit set.
     #[inline(always)]
-    pub fn around<const N: usize>(grid: &Grid, blocked: &Bits<N>, head: Point) -> Self {
+    pub fn around<const N: usize>(grid: &Grid, blocked: &[u64; N], head: Point) -> Self {
         const ALL: u64 = (1 << SIDE) - 1;
         let (width, height) = (grid.width() as i32, grid.height() as i32);
         let mut rows = [ALL; SIDE];
         for (y, row) in (head.y - REACH..).zip(&mut rows) {
             if grid.is_wrapped() {
-                let cells = blocked.field((y.rem_euclid(height) * width) as usize, width as u32);
+                let cells = field(blocked, y.rem_euclid(height) * width, width);
                 let first = (head.x - REACH).rem_euclid(width);
                 let copies = (width - first..SIDE as i32).step_by(width as usize);
                 *row = copies.fold(cells >> first, |row, at| row | cells << at) & ALL;
             } else if (0..height).contains(&y) {
-                let free = (!*blocked).field((y * width) as usize, width as u32);
+                let free = field(blocked, y * width, width) ^ ((1 << width) - 1);
                 *row = !(free << REACH >> head.x) & ALL;
             }
         }
@@ -84,4 +85,12 @@ impl Window {
         let rows = self.0[(dy + REACH - 1) as usize] >> (dx + REACH - 1) & THREE_ROWS;
         ((rows * GATHER) >> 16) as usize % 512
     }
+}
+
+/// `count` bits, under 64, from the `first` on.
+#[inline(always)]
+fn field<const N: usize>(words: &[u64; N], first: i32, count: i32) -> u64 {
+    let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
+    let at = if N <= 2 { 0 } else { first as usize / 64 };
+    ((word(at + 1) << 64 | word(at)) >> (first as usize - 64 * at)) as u64 & ((1 << count) - 1)
 }

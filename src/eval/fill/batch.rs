@@ -30,6 +30,7 @@ pub(in crate::eval) struct Child {
 struct Chunk {
     x: Column,
     y: Column,
+    place: Column,
     health: Column,
     length: Column,
     stacked: Column,
@@ -42,6 +43,8 @@ struct Chunk {
 pub(in crate::eval) struct Snakes<S: Simd> {
     pub x: Numbers<S>,
     pub y: Numbers<S>,
+    /// The head's word times 64, plus its bit.
+    pub place: Numbers<S>,
     pub health: Numbers<S>,
     pub length: Numbers<S>,
     pub stacked: Numbers<S>,
@@ -69,6 +72,7 @@ impl Batch {
                 let (head, at) = (grid.point(snake.head), first + seat);
                 chunk.x[at] = head.x as i16;
                 chunk.y[at] = head.y as i16;
+                chunk.place[at] = (snake.head.index() % N * 64 + snake.head.index() / N) as i16;
                 chunk.health[at] = snake.health.into();
                 chunk.length[at] = snake.length as i16;
                 chunk.stacked[at] = snake.stacked as i16;
@@ -86,6 +90,7 @@ impl Batch {
         Snakes {
             x: load(simd, &chunk.x, at),
             y: load(simd, &chunk.y, at),
+            place: load(simd, &chunk.place, at),
             health: load(simd, &chunk.health, at),
             length: load(simd, &chunk.length, at),
             stacked: load(simd, &chunk.stacked, at),

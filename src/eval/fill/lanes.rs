@@ -4,7 +4,7 @@
 //! Everything here is forced inline and avoids closures, since code that is not inlined into the
 //! dispatching function loses that function's CPU features.
 
-use crate::game::{Bits, Grid, Point};
+use crate::game::{Bits, Grid};
 use fearless_simd::prelude::*;
 
 /// One bitboard for each lane.
@@ -15,37 +15,52 @@ pub(in crate::eval) type Numbers<S> = <S as Simd>::i16s;
 /// The masks that keep a shifted bitboard from spilling over the board's edges.
 #[derive(Clone, Copy)]
 pub(in crate::eval) struct Edges<const N: usize> {
-    width: u32,
+    width: usize,
     wrapped: bool,
     left: Bits<N>,
     right: Bits<N>,
     top: Bits<N>,
-    /// The right and left shifts that bring each word's part of the top row down to bit 0.
-    lower: [(u32, u32); N],
+    /// The number of the top row's first cell.
+    top_start: usize,
+}
+
+/// Some of a bitboard's words: a bit for the even ones, and a bit for the odd.
+#[derive(Clone, Copy)]
+pub(in crate::eval) struct Words(u8);
+
+impl Words {
+    pub const ALL: Self = Self(3);
+
+    /// The even words or the odd, as `number` is.
+    #[inline(always)]
+    pub fn like(number: usize) -> Self {
+        Self(1 << (number % 2))
+    }
+
+    #[inline(always)]
+    pub fn has(self, word: usize) -> bool {
+        self.0 >> (word % 2) & 1 == 1
+    }
 }
 
 impl<const N: usize> Edges<N> {
     pub fn new(grid: &Grid) -> Self {
-        let (width, height) = (grid.width() as i32, grid.height() as i32);
-        let column = |x| (0..height).filter_map(|y| grid.cell(Point { x, y })).collect();
-        let top_start = width * (height - 1);
+        let (width, area) = (grid.width(), grid.area());
+        let column = |x| grid.cells().skip(x).step_by(width).collect();
         Self {
-            width: width as u32,
+            width,
             wrapped: grid.is_wrapped() && width > 1,
             left: column(0),
             right: column(width - 1),
-            top: grid.cells().skip(top_start as usize).collect(),
-            lower: std::array::from_fn(|word| {
-                let offset = top_start - 64 * word as i32;
-                (offset.clamp(0, 63) as u32, (-offset).clamp(0, 63) as u32)
-            }),
+            top: Bits::first(area) & !Bits::first(area - width),
+            top_start: area - width,
         }
     }
 
     /// A copy whose shifts the compiler can see, if this is the ladders' board.
     #[inline(always)]
     pub fn of_ladder(&self) -> Option<Self> {
-        const LADDER_WIDTH: u32 = 11;
+        const LADDER_WIDTH: usize = 11;
         (N == 2 && self.width == LADDER_WIDTH && !self.wrapped).then_some(Self {
             width: LADDER_WIDTH,
             wrapped: false,
@@ -63,14 +78,8 @@ impl<const N: usize> Edges<N> {
             raised::<S, N>(boards, word, 1) & !self.left.0[word],
         ];
         if self.wrapped {
-            if word == 0 {
-                for ((&board, top), (right, left)) in boards.iter().zip(self.top.0).zip(self.lower)
-                {
-                    moved[0] |= ((board & top) >> right) << left;
-                }
-            }
-            let (right, left) = self.lower[word];
-            moved[1] |= ((boards[0] >> left) << right) & self.top.0[word];
+            moved[0] |= lowered::<S, N>(boards, word, self.top_start);
+            moved[1] |= raised::<S, N>(boards, word, self.top_start) & self.top.0[word];
             moved[2] |= raised::<S, N>(boards, word, self.width - 1) & self.right.0[word];
             moved[3] |= lowered::<S, N>(boards, word, self.width - 1) & self.left.0[word];
         }
@@ -85,16 +94,27 @@ impl<const N: usize> Edges<N> {
     }
 }
 
+/// One word of `boards` with `cells` added to the number of each cell.
 #[inline(always)]
-fn raised<S: Simd, const N: usize>(boards: &Boards<S, N>, word: usize, bits: u32) -> S::u64s {
-    let own = boards[word] << bits;
-    if word == 0 { own } else { own | boards[word - 1] >> (64 - bits) }
+fn raised<S: Simd, const N: usize>(boards: &Boards<S, N>, word: usize, cells: usize) -> S::u64s {
+    word_of::<S, N>(boards, word + N - cells % N)
+        << (cells / N + usize::from(word < cells % N)) as u32
 }
 
 #[inline(always)]
-fn lowered<S: Simd, const N: usize>(boards: &Boards<S, N>, word: usize, bits: u32) -> S::u64s {
-    let own = boards[word] >> bits;
-    if word + 1 == N { own } else { own | boards[word + 1] << (64 - bits) }
+fn lowered<S: Simd, const N: usize>(boards: &Boards<S, N>, word: usize, cells: usize) -> S::u64s {
+    word_of::<S, N>(boards, word + cells % N)
+        >> (cells / N + usize::from(word + cells % N >= N)) as u32
+}
+
+/// `index` is under `2 * N`, and wraps round. Two words stay in registers if they are not indexed.
+#[inline(always)]
+fn word_of<S: Simd, const N: usize>(boards: &Boards<S, N>, index: usize) -> S::u64s {
+    match N {
+        2 if index.is_multiple_of(2) => boards[0],
+        2 => boards[1],
+        _ => boards[if index < N { index } else { index - N }],
+    }
 }
 
 /// The same bitboard in every lane.
@@ -114,32 +134,49 @@ pub(in crate::eval) fn count<S: Simd, const N: usize, const P: usize>(
     boards: &[Boards<S, N>; P],
     among: &Boards<S, N>,
 ) -> Numbers<S> {
+    count_in(simd, boards, among, Words::ALL)
+}
+
+/// The same, in some of the words.
+#[inline(always)]
+pub(in crate::eval) fn count_in<S: Simd, const N: usize, const P: usize>(
+    simd: S,
+    boards: &[Boards<S, N>; P],
+    among: &Boards<S, N>,
+    words: Words,
+) -> Numbers<S> {
     let mut packed = S::u64s::splat(simd, 0);
     for (seat, board) in boards.iter().enumerate() {
         let mut cells = S::u64s::splat(simd, 0);
         for word in 0..N {
-            cells += (board[word] & among[word]).count_ones();
+            if words.has(word) {
+                cells += (board[word] & among[word]).count_ones();
+            }
         }
         packed |= cells << (16 * seat as u32);
     }
     packed.bitcast()
 }
 
-/// 1 where a seat's boards hold a cell of its `targets`, else 0. Without AVX-512 this is several
+/// All ones where a seat's boards hold no cell of its `targets`. Without AVX-512 this is several
 /// times cheaper than counting.
 #[inline(always)]
-pub(in crate::eval) fn touch<S: Simd, const N: usize, const P: usize>(
+pub(in crate::eval) fn miss<S: Simd, const N: usize, const P: usize>(
     simd: S,
     boards: &[Boards<S, N>; P],
     targets: [&Boards<S, N>; P],
+    words: Words,
 ) -> Numbers<S> {
-    let mut packed = S::u64s::splat(simd, 0);
+    let none = S::u64s::splat(simd, 0);
+    let mut packed = none;
     for seat in 0..P {
-        let mut cells = S::u64s::splat(simd, 0);
+        let mut cells = none;
         for word in 0..N {
-            cells |= boards[seat][word] & targets[seat][word];
+            if words.has(word) {
+                cells |= boards[seat][word] & targets[seat][word];
+            }
         }
-        packed = cells.simd_eq(0).select(packed, packed | 1 << (16 * seat));
+        packed |= cells.simd_eq(0).select(none | 0xffff << (16 * seat), none);
     }
     packed.bitcast()
 }

@@ -1,5 +1,8 @@
 //! The tail-aware territory fill: all snakes spread at once, a body cell opens at the step when
 //! its tail leaves it, and a tie goes to the longer snake.
+//!
+//! A head changes colour with every move, as on a chessboard. Where all heads share a colour, each
+//! step can win cells of only one, which halves the work.
 
 mod batch;
 pub(super) mod lanes;
@@ -17,8 +20,8 @@ use crate::game::{Bits, SEATS, State, World};
 use batch::Snakes;
 use fearless_simd::prelude::*;
 use lanes::{
-    Boards, Edges, Numbers, count, everywhere, from_seat_after, of_seat, positive, touch,
-    where_positive,
+    Boards, Edges, Numbers, Words, count, count_in, everywhere, from_seat_after, miss, of_seat,
+    positive, where_positive,
 };
 
 /// The steps after which territories are measured. Measuring costs more than spreading.
@@ -69,6 +72,8 @@ pub(super) struct Fill<'a, S: Simd, const N: usize, const P: usize> {
     pub terrain: &'a Terrain<N>,
     pub schedule: &'a Schedule<N>,
     pub snakes: Snakes<S>,
+    /// The terrain's, or a copy that the compiler can see into.
+    pub edges: &'a Edges<N>,
 }
 
 /// The rivals' least and most of some number, and how many of them have more than we do.
@@ -89,60 +94,75 @@ struct Frontier<S: Simd, const N: usize, const P: usize> {
     running: [S::u64s; P],
     /// All ones where the first seat loses a tie to the second.
     yields: [[S::u64s; P]; P],
+    /// Cells and food won, in the even words and in the odd.
+    area: [Numbers<S>; 2],
+    food: [Numbers<S>; 2],
+    /// All ones until the seat reaches a cell that a body leaves, its own tail, and the beacon.
+    no_body: Numbers<S>,
+    no_tail: Numbers<S>,
+    no_beacon: Numbers<S>,
+}
+
+impl<S: Simd, const N: usize, const P: usize> Territory<S, N, P> {
+    #[inline(always)]
+    fn own_tails(&self) -> [&Boards<S, N>; P] {
+        self.tails.each_ref()
+    }
 }
 
 impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
     #[inline(always)]
     pub fn run(&self) -> Territory<S, N, P> {
-        match self.terrain.edges.of_ladder() {
-            Some(edges) => self.run_within(&edges),
-            None => self.run_within(&self.terrain.edges),
-        }
-    }
-
-    #[inline(always)]
-    fn run_within(&self, edges: &Edges<N>) -> Territory<S, N, P> {
         let (mut frontier, mut territory) = self.line_up();
-        let beacon = everywhere(self.simd, self.beacon());
         let mut step = 0;
         for (checkpoint, &until) in CHECKPOINTS.iter().enumerate() {
             let gap = (until - step) as i16;
             while step < until {
                 step += 1;
-                self.spread(edges, &mut frontier, &mut territory.land, step);
+                self.spread(&mut frontier, &mut territory.land, step);
             }
             if until == HORIZON && self.terrain.family == Family::Constrictor {
-                self.run_on(edges, &mut frontier, &mut territory.land);
+                self.run_on(&mut frontier, &mut territory.land);
+            }
+            let changed = if gap == 1 { self.words_at(step) } else { Words::ALL };
+            if changed.has(0) {
+                self.tally(&mut frontier, &territory, 0);
+            }
+            if changed.has(1) {
+                self.tally(&mut frontier, &territory, 1);
             }
             self.measure(&mut frontier, &mut territory, checkpoint, gap);
-            if self.terrain.family.has_extras() {
-                territory.beacon_steps +=
-                    self.unless_reached(touch(self.simd, &territory.land, [&beacon; P]), gap);
-            }
         }
         if self.terrain.family == Family::Constrictor {
-            territory.estate = self.inherit(edges, &mut frontier, &territory);
+            territory.estate = self.inherit(&mut frontier, &territory);
         }
         territory
     }
 
+    /// The words in which a step can win cells.
+    #[inline(always)]
+    fn words_at(&self, step: usize) -> Words {
+        match self.schedule.colour {
+            Some(colour) => Words::like(colour + step),
+            None => Words::ALL,
+        }
+    }
+
     /// Spreads until no lane grows. Nothing opens past the horizon, so stopping changes no result.
     #[inline(always)]
-    fn run_on(
-        &self,
-        edges: &Edges<N>,
-        frontier: &mut Frontier<S, N, P>,
-        land: &mut [Boards<S, N>; P],
-    ) {
-        for _ in 0..RUN_ON {
-            let before = frontier.unclaimed;
-            self.spread(edges, frontier, land, HORIZON + 1);
-            let mut grown = S::u64s::splat(self.simd, 0);
-            for (&before, after) in before.iter().zip(frontier.unclaimed) {
-                grown |= before ^ after;
-            }
-            if grown.simd_eq(0).all_true() {
-                break;
+    fn run_on(&self, frontier: &mut Frontier<S, N, P>, land: &mut [Boards<S, N>; P]) {
+        let mut before = frontier.unclaimed;
+        for step in HORIZON + 1..=HORIZON + RUN_ON {
+            self.spread(frontier, land, step);
+            if step.is_multiple_of(2) {
+                let mut grown = S::u64s::splat(self.simd, 0);
+                for (&before, after) in before.iter().zip(frontier.unclaimed) {
+                    grown |= before ^ after;
+                }
+                if grown.simd_eq(0).all_true() {
+                    break;
+                }
+                before = frontier.unclaimed;
             }
         }
     }
@@ -151,7 +171,6 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
     #[inline(always)]
     fn inherit(
         &self,
-        edges: &Edges<N>,
         frontier: &mut Frontier<S, N, P>,
         territory: &Territory<S, N, P>,
     ) -> Numbers<S> {
@@ -168,7 +187,7 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
                 frontier.gone[word] |= freed;
             }
         }
-        self.run_on(edges, frontier, &mut land);
+        self.run_on(frontier, &mut land);
         count(simd, &land, &everywhere(simd, !Bits::EMPTY))
     }
 
@@ -214,15 +233,19 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
             gone: [none; N],
             running: [none; P],
             yields: [[none; P]; P],
+            area: [zero; 2],
+            food: [zero; 2],
+            no_body: !zero,
+            no_tail: !zero,
+            no_beacon: !zero,
         };
         let (mut heads, mut tails) = ([[none; N]; P], [[none; N]; P]);
-        let cells = snakes.y * self.world.grid.width() as i16 + snakes.x;
         for seat in 0..P {
             let alive = where_positive(simd, snakes.health, seat);
             let ate =
                 where_positive(simd, snakes.length - self.parent.snakes[seat].length as i16, seat);
-            let cell = of_seat::<S>(cells, seat);
-            let bit = (alive & 1) << (cell & 63);
+            let place = of_seat::<S>(snakes.place, seat);
+            let bit = (alive & 1) << (place & 63);
             let mut tail = Bits::<N>::EMPTY;
             if self.parent.is_alive(seat) {
                 let moved = usize::from(self.parent.snakes[seat].stacked == 0);
@@ -233,7 +256,7 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
                 ));
             }
             for word in 0..N {
-                heads[seat][word] = (cell >> 6).simd_eq(word as u64).select(bit, none);
+                heads[seat][word] = (place >> 6).simd_eq(word as u64).select(bit, none);
                 tails[seat][word] = alive & tail.0[word];
                 frontier.unclaimed[word] &= !heads[seat][word];
                 frontier.late[word] |= ate & self.parent.bodies[seat].0[word];
@@ -272,31 +295,39 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
             beacon_steps: zero,
             estate: zero,
         };
+        // Where the fill goes by colour, the first step tallies only the other.
+        if self.schedule.colour.is_some() {
+            let heads = positive::<S>(snakes.health);
+            frontier.area = [heads, heads];
+            frontier.no_tail = miss(simd, &territory.land, territory.own_tails(), Words::ALL);
+            if self.terrain.family.has_extras() {
+                let beacon = everywhere(simd, self.beacon());
+                frontier.no_beacon = miss(simd, &territory.land, [&beacon; P], Words::ALL);
+            }
+        }
         (frontier, territory)
     }
 
     #[inline(always)]
-    fn spread(
-        &self,
-        edges: &Edges<N>,
-        frontier: &mut Frontier<S, N, P>,
-        land: &mut [Boards<S, N>; P],
-        step: usize,
-    ) {
+    fn spread(&self, frontier: &mut Frontier<S, N, P>, land: &mut [Boards<S, N>; P], step: usize) {
         let open = &self.schedule.open[step.min(HORIZON)];
         let (bodies, before) = (
             &self.schedule.bodies[step.min(HORIZON)],
             &self.schedule.bodies[(step - 1).min(HORIZON)],
         );
-        let start = *land;
+        let (start, words) = (*land, self.words_at(step));
         #[expect(clippy::needless_range_loop, reason = "the word indexes many boards at once")]
         for word in 0..N {
+            if !words.has(word) {
+                continue;
+            }
             let blocked =
                 ((frontier.late[word] & before.0[word]) | bodies.0[word]) & !frontier.gone[word];
             let available = frontier.unclaimed[word] & !blocked & open.0[word];
             let mut reached = [available; P];
             for seat in 0..P {
-                reached[seat] &= edges.beside::<S>(&start[seat], word) & frontier.running[seat];
+                reached[seat] &=
+                    self.edges.beside::<S>(&start[seat], word) & frontier.running[seat];
                 frontier.unclaimed[word] &= !reached[seat];
             }
             for seat in 0..P {
@@ -311,6 +342,19 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
         }
     }
 
+    /// Counts what has been won in the even words, or in the odd.
+    #[inline(always)]
+    fn tally(&self, frontier: &mut Frontier<S, N, P>, territory: &Territory<S, N, P>, half: usize) {
+        let (simd, land, words) = (self.simd, &territory.land, Words::like(half));
+        frontier.area[half] = count_in(simd, land, &everywhere(simd, !Bits::EMPTY), words);
+        frontier.food[half] = count_in(simd, land, &territory.food, words);
+        frontier.no_body &= miss(simd, land, [&territory.covered; P], words);
+        frontier.no_tail &= miss(simd, land, territory.own_tails(), words);
+        if self.terrain.family.has_extras() {
+            frontier.no_beacon &= miss(simd, land, [&everywhere(simd, self.beacon()); P], words);
+        }
+    }
+
     #[inline(always)]
     fn measure(
         &self,
@@ -320,7 +364,7 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
         gap: i16,
     ) {
         let (simd, step) = (self.simd, CHECKPOINTS[checkpoint] as i16);
-        let area = count(simd, &territory.land, &everywhere(simd, !Bits::EMPTY)) - 1;
+        let area = frontier.area[0] + frontier.area[1] - 1;
         territory.area[checkpoint] = area;
         if checkpoint == NEAR {
             territory.near = territory.land;
@@ -330,18 +374,16 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
         // A snake with fewer cells than steps would be dead before anything else opens.
         let cramped = positive::<S>(-area + step);
         territory.trapped_at += cramped * self.unless_reached(territory.trapped_at, step);
-        let food = count(simd, &territory.land, &territory.food);
+        let food = frontier.food[0] + frontier.food[1];
         territory.food_wealth += food;
         territory.food_steps += self.unless_reached(food, gap);
-        territory.body_steps +=
-            self.unless_reached(touch(simd, &territory.land, [&territory.covered; P]), gap);
-        let mut tails = [&territory.covered; P];
-        for (seat, own) in tails.iter_mut().zip(&territory.tails) {
-            *seat = own;
-        }
-        territory.tail_steps += self.unless_reached(touch(simd, &territory.land, tails), gap);
-        for seat in 0..P {
-            frontier.running[seat] &= !where_positive(simd, cramped, seat);
+        territory.body_steps += frontier.no_body & gap;
+        territory.tail_steps += frontier.no_tail & gap;
+        territory.beacon_steps += frontier.no_beacon & gap;
+        let cramped: S::u64s = cramped.bitcast();
+        for (seat, running) in frontier.running.iter_mut().enumerate() {
+            let none = S::u64s::splat(simd, 0);
+            *running = (cramped & 1 << (16 * seat)).simd_eq(0).select(*running, none);
         }
     }
 

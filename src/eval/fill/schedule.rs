@@ -11,11 +11,13 @@ pub(in crate::eval) struct Schedule<const N: usize> {
     pub bodies: [Bits<N>; HORIZON + 1],
     /// Cells without a wall or a deep hazard, by step.
     pub open: [Bits<N>; HORIZON + 1],
+    /// If the fill goes by colour, whether the children's heads are in the even words or the odd.
+    pub colour: Option<usize>,
 }
 
 impl<const N: usize> Schedule<N> {
     pub const EMPTY: Self =
-        Self { bodies: [Bits::EMPTY; HORIZON + 1], open: [Bits::EMPTY; HORIZON + 1] };
+        Self { bodies: [Bits::EMPTY; HORIZON + 1], open: [Bits::EMPTY; HORIZON + 1], colour: None };
 
     #[inline(always)]
     pub fn plan<const P: usize>(
@@ -23,7 +25,12 @@ impl<const N: usize> Schedule<N> {
         world: &World<N, P>,
         parent: &State<N, P>,
         terrain: &Terrain<N>,
+        by_colour: bool,
     ) {
+        let heads =
+            (0..P).filter(|&seat| parent.is_alive(seat)).map(|seat| parent.snakes[seat].head);
+        self.colour =
+            world.grid.shared_colour(heads).filter(|_| by_colour).map(|colour| colour ^ 1);
         let mut bodies = parent.occupied();
         // A seat's next cell to open is this many turns old, once `waits` steps have passed.
         let mut ages = [0; P];

@@ -7,7 +7,11 @@ use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 
 /// Each seat's land after `moves`, with every level of instructions.
-fn lands<const N: usize>(position: &Position, moves: &[Direction]) -> Vec<[Bits<N>; SEATS]> {
+fn lands<const N: usize>(
+    position: &Position,
+    moves: &[Direction],
+    by_colour: bool,
+) -> Vec<[Bits<N>; SEATS]> {
     let (mut world, parent) = World::<N, SEATS>::load(position, &Vec::from_iter(0..moves.len()), 1);
     let (mut child, mut batch, mut schedule) = (parent, Batch::default(), Schedule::EMPTY);
     child.step(
@@ -16,11 +20,11 @@ fn lands<const N: usize>(position: &Position, moves: &[Direction]) -> Vec<[Bits<
     );
     batch.push(&world.grid, &child, 0);
     let terrain = Terrain::new(&world, Family::of(position), 0);
-    schedule.plan(&world, &parent, &terrain);
+    schedule.plan(&world, &parent, &terrain, by_colour);
     let (world, parent, terrain, schedule) = (&world, &parent, &terrain, &schedule);
     let land = |level| {
         vectorized!(level, simd => {
-            let fill = Fill { simd, world, parent, terrain, schedule, snakes: batch.snakes(simd, 0) };
+            let fill = Fill { simd, world, parent, terrain, schedule, snakes: batch.snakes(simd, 0), edges: &terrain.edges };
             fill.run().land.map(|words| Bits(words.map(|lanes| lanes[0])))
         })
     };
@@ -47,11 +51,14 @@ fn compare_games<const N: usize>(mode: Mode, (width, height): (usize, usize)) ->
                 break;
             }
             let horizon = if position.rules.constrictor { HORIZON + RUN_ON } else { HORIZON };
+            let by_colour = random.random_bool(0.7);
+            let colour = child.grid.shared_colour(position.snakes.iter().map(|snake| snake.head()));
             let mut expected = [Bits::<N>::EMPTY; SEATS];
             for (cell, arrival) in child.grid.cells().zip(arrivals(
                 &child,
                 &Occupancy::of(&child),
                 0..child.snakes.len(),
+                colour.filter(|_| by_colour).map(|colour| colour ^ 1),
             )) {
                 if let Some(snake) = arrival
                     .filter(|arrival| usize::from(arrival.turn) <= horizon)
@@ -65,7 +72,7 @@ fn compare_games<const N: usize>(mode: Mode, (width, height): (usize, usize)) ->
             let meal_in_hazard = !position.hazards.is_empty() && position.food != child.food;
             if !meal_in_hazard && !(0..child.snakes.len()).any(|snake| child.vanishes(snake)) {
                 assert!(
-                    lands::<N>(&position, &moves).iter().all(|land| *land == expected),
+                    lands::<N>(&position, &moves, by_colour).iter().all(|land| *land == expected),
                     "{mode}, {moves:?}\n{position}"
                 );
                 compared += 1;
@@ -81,7 +88,9 @@ fn the_vector_fill_gives_each_cell_to_the_same_snake_as_the_plain_one() {
     for mode in
         [Mode::Standard, Mode::Constrictor, Mode::Wrapped, Mode::WrappedConstrictor, Mode::Gold]
     {
-        let small = compare_games::<2>(mode, (11, 11)) + compare_games::<2>(mode, (9, 13));
+        let small = compare_games::<2>(mode, (10, 8))
+            + compare_games::<2>(mode, (11, 11))
+            + compare_games::<2>(mode, (9, 13));
         assert!(small > 50 && compare_games::<6>(mode, (19, 19)) > 25, "{mode}");
     }
 }

@@ -24,6 +24,8 @@ const MOST_ROWS: usize = i16::MAX as usize;
 struct Description {
     family: Family,
     widths: Widths,
+    #[serde(default)]
+    by_colour: bool,
     /// In the order of their rows: the name, and the buckets of each number that it crosses.
     features: Vec<(String, Vec<u16>)>,
     bytes: usize,
@@ -95,7 +97,13 @@ impl Stored {
         let (features, widths) =
             (weights.shape.features.iter().map(named).collect(), weights.shape.widths);
         Self {
-            description: Description { family, widths, features, bytes: bytes.len() },
+            description: Description {
+                family,
+                widths,
+                by_colour: weights.shape.by_colour,
+                features,
+                bytes: bytes.len(),
+            },
             bytes: bytes.into(),
         }
     }
@@ -122,7 +130,10 @@ impl Stored {
             );
         }
         numbers.extend(rest);
-        Ok(Weights { shape: Shape { features, widths }, numbers })
+        Ok(Weights {
+            shape: Shape { features, widths, by_colour: self.description.by_colour },
+            numbers,
+        })
     }
 
     /// Each feature's name and count of rows, and this build's feature of that name and buckets.

@@ -9,8 +9,8 @@ mod weights;
 use shape::BLOCK;
 pub(crate) use shape::{Layers, MOST_UNITS};
 pub use shape::{Shape, Widths};
+pub(super) use table::Activations;
 pub(crate) use table::Table;
-pub(super) use table::{Activations, ones};
 pub(crate) use weights::{HIDDEN_MAX, SECOND_MAX, WEIGHT_MAX, Weights};
 
 use super::Family;

@@ -82,13 +82,16 @@ pub struct Shape {
     pub features: Vec<Feature>,
     /// The sizes of the layers.
     pub widths: Widths,
+    /// Whether the fill lets a snake reach a cell only on turns that suit the cell's colour. That
+    /// is truer and quicker; older tables learnt without it.
+    pub by_colour: bool,
 }
 
 impl Shape {
     /// Every feature that tells something in games of `family`.
     pub fn complete(family: Family, widths: Widths) -> Self {
         let features = Feature::VARIANTS.iter().copied().filter(|feature| feature.suits(family));
-        Self { features: features.collect(), widths }
+        Self { features: features.collect(), widths, by_colour: true }
     }
 
     pub(crate) fn rows(&self) -> usize {

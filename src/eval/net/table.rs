@@ -9,7 +9,7 @@ use super::{BLOCK, Shape};
 use crate::eval::features::{Buckets, MoveInputs};
 use crate::eval::fill::{CHUNK, Child, Column};
 use crate::eval::{Feature, NO_CHANCE, Values};
-use crate::game::SEATS;
+use crate::game::{SEATS, ones};
 use bytemuck::Zeroable;
 use fearless_simd::{i16x32, i32x16, prelude::*, u32x16};
 
@@ -274,14 +274,4 @@ fn add<S: Simd>(sum: &mut [i16x32<S>; 2], row: &Halves) {
 #[inline(always)]
 fn clipped<S: Simd>(sum: i16x32<S>) -> i16x32<S> {
     sum.clamp(0, (HIDDEN_MAX as i16) << UNIT_BITS)
-}
-
-/// The places of the bits that are set.
-#[inline(always)]
-pub(in crate::eval) fn ones(mut bits: u8) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(place)
-    })
 }

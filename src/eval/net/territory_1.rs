@@ -36,7 +36,10 @@ pub(super) fn read(mut rest: &[u8]) -> Result<Vec<Stored>> {
         let bytes = rest.split_off(..length as usize).context(DAMAGED)?;
         let names = COMMON.split_whitespace().chain(extras.split_whitespace());
         let features = names.map(str::parse).collect::<Result<_, _>>()?;
-        Ok(Stored::of(family, &migrated(Shape { features, widths: Widths::NARROW }, bytes)?))
+        Ok(Stored::of(
+            family,
+            &migrated(Shape { features, widths: Widths::NARROW, by_colour: false }, bytes)?,
+        ))
     };
     TABLES.iter().map(table).collect()
 }
