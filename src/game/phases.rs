@@ -36,21 +36,25 @@ impl Phase {
 impl<const N: usize, const P: usize> World<N, P> {
     /// Makes the world follow the schedule of the map of `position`, which it was loaded from.
     pub fn foresee(&mut self, position: &Position, outcomes: Outcomes) {
+        // The evaluation looks past the end of a line only through changes that have one outcome.
+        let branches = position.rules.shrink_every > 0 && outcomes == Outcomes::Each;
+        let plies = self.trail.len() - self.origin;
+        let foresight = if branches { plies.min(FORESIGHT.into()) as u16 } else { FORESIGHT };
         if position.rules.shrink_every > 0 || position.rules.map != super::Map::Fixed {
-            self.phases = phases_of(position, outcomes);
+            self.phases = phases_of(position, outcomes, foresight);
             self.hazardous = true;
         }
     }
 }
 
-fn phases_of(position: &Position, outcomes: Outcomes) -> Vec<Phase> {
+fn phases_of(position: &Position, outcomes: Outcomes, foresight: u16) -> Vec<Phase> {
     let mut starts = vec![(0, position.hazards.clone())];
     let mut phases = Vec::new();
     while let Some((start, hazards)) = starts.get(phases.len()) {
         let change_on =
             |ply| Some((ply, position.hazards_on(position.turn + u32::from(ply), hazards)?));
         let (ends, mut next) =
-            (start + 1..FORESIGHT).find_map(change_on).unwrap_or((FORESIGHT, Vec::new()));
+            (start + 1..foresight).find_map(change_on).unwrap_or((foresight, Vec::new()));
         if outcomes == Outcomes::Worst && next.len() > 1 {
             next = vec![worst_of(position, &next)];
         }

@@ -58,7 +58,7 @@ impl<const N: usize, const P: usize> State<N, P> {
         }
     }
 
-    fn random_free_cell(&self, world: &World<N, P>, random: &mut Random) -> Option<Cell> {
+    pub fn random_free_cell(&self, world: &World<N, P>, random: &mut Random) -> Option<Cell> {
         let free = self.free_cells(world);
         free.iter().nth(random.random_range(0..free.len().max(1)))
     }

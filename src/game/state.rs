@@ -2,7 +2,7 @@
 //!
 //! `N` is the bitboard's width in words and `P` the number of seats.
 
-use super::{Bits, Cell, Direction, Directions, Era, Grid, Phase, Position, Rules};
+use super::{Bits, Cell, Direction, Directions, Era, Grid, MAX_HEALTH, Phase, Position, Rules};
 use std::sync::Arc;
 
 /// How many turns a line of play may run past the position it was loaded from.
@@ -17,6 +17,16 @@ pub(crate) struct SnakeState {
     pub stacked: u16,
     pub health: u8,
     pub coins: u8,
+}
+
+impl SnakeState {
+    /// Grows by one, and gains up to `meal` of health.
+    #[inline(always)]
+    pub fn eat(&mut self, meal: u8) {
+        self.health = (self.health + meal).min(MAX_HEALTH);
+        self.length += 1;
+        self.stacked += 1;
+    }
 }
 
 const _: () = assert!(size_of::<SnakeState>() == 8);
@@ -96,9 +106,7 @@ impl<const N: usize, const P: usize> World<N, P> {
             grid: position.grid.clone(),
             rules,
             turn: position.turn,
-            board: Bits(std::array::from_fn(|word| {
-                !u64::MAX.unbounded_shl(area.saturating_sub(word * 64) as u32)
-            })),
+            board: Bits::first(area),
             walls: vec![position.walls.iter().copied().collect()],
             phases: vec![Phase::lasting(position.hazards.by_cell(if hazardous {
                 area

@@ -112,9 +112,7 @@ impl<const N: usize, const P: usize> State<N, P> {
         }
         for (index, seat) in self.snakes.iter_mut().enumerate() {
             if fed >> index & 1 == 1 {
-                seat.health = (seat.health + meal).min(MAX_HEALTH);
-                seat.length += 1;
-                seat.stacked += 1;
+                seat.eat(meal);
                 self.food.remove(seat.head);
             }
         }

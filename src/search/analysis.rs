@@ -1,6 +1,6 @@
 //! What a search found, read off its root.
 
-use super::expansion::FIRST_NEW_MEAL;
+use super::chance::FIRST_NEW_MEAL;
 use super::node::Node;
 use super::solver::Solution;
 use super::{Belief, choice};

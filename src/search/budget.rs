@@ -28,6 +28,15 @@ impl Control {
     }
 }
 
+/// An amount of thought.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effort {
+    /// So much time.
+    Time(Duration),
+    /// So many positions.
+    Nodes(u64),
+}
+
 /// The limits of one decision. Thinking ends at the first that is reached.
 ///
 /// ```
@@ -42,6 +51,9 @@ pub struct Budget {
     pub deadline: Option<Instant>,
     /// The most positions to evaluate. With no deadline and one thread, play repeats bit for bit.
     pub nodes: Option<u64>,
+    /// What an average move should take. If set, the search stops far sooner on a clear move, and
+    /// goes on towards the limits on a critical one.
+    pub usual: Option<Effort>,
     /// The stop flag and the thread allowance.
     pub control: Arc<Control>,
 }
@@ -49,12 +61,12 @@ pub struct Budget {
 impl Budget {
     /// A budget of positions.
     pub fn nodes(nodes: u64) -> Self {
-        Self { deadline: None, nodes: Some(nodes), control: Arc::default() }
+        Self { deadline: None, nodes: Some(nodes), usual: None, control: Arc::default() }
     }
 
     /// A budget of time, from now.
     pub fn time(time: Duration) -> Self {
-        Self { deadline: Some(Instant::now() + time), nodes: None, control: Arc::default() }
+        Self { deadline: Some(Instant::now() + time), nodes: None, ..Self::nodes(0) }
     }
 
     /// Whether thinking must end, after `nodes` positions.

@@ -1,5 +1,6 @@
 //! Makes a node for a turn: every joint move is played and evaluated.
 
+use super::chance::FIRST_NEW_MEAL;
 use super::node::{Edge, EdgeProof, Header, Node, ONE, Packed};
 use super::progress::Halt;
 use super::solver::Evaluated;
@@ -10,9 +11,6 @@ use crate::game::{Direction, Directions, State};
 use fearless_simd::Simd;
 use rand::Rng;
 
-/// Food never spawns beside a head, so this is the first ply on which new food can be eaten.
-pub(super) const FIRST_NEW_MEAL: u16 = 3;
-
 impl<const N: usize, const P: usize> Worker<'_, N, P> {
     /// The new node's place, value and proof, unless the tree is full.
     #[inline(never)]
@@ -20,9 +18,9 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
         &mut self,
         tree: &Tree,
         path: &PathEnd<N, P>,
+        open: [Directions; P],
         guess: Packed,
     ) -> Option<(u32, Packed, EdgeProof)> {
-        let open = self.open_moves(&path.state);
         self.evaluator.prepare(&self.world, &path.state, &open);
         let choices = self.narrowed(&path.state, open);
         let count = choices.iter().map(|moves| moves.len()).product();
@@ -46,7 +44,7 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
 
     #[inline(always)]
     pub fn allocate(&mut self, tree: &Tree, edges: usize) -> Option<u32> {
-        let at = tree.allocate(edges);
+        let at = tree.allocate(edges, self.shared);
         if at.is_none() {
             self.progress.halt = Some(Halt::TreeFull);
         }
@@ -55,7 +53,7 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
 
     /// The moves to try for each seat: never none, so that the doomed and the dead move too.
     #[inline(always)]
-    fn open_moves(&self, state: &State<N, P>) -> [Directions; P] {
+    pub fn open_moves(&self, state: &State<N, P>) -> [Directions; P] {
         let mut choices = state.open_moves(&self.world);
         if let Some(forced) = self.forced.filter(|_| state.ply == 0) {
             choices[0] = [forced].into_iter().collect();
@@ -70,7 +68,12 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
     /// multiply the edges, and changes little for us.
     #[inline(always)]
     fn narrowed(&mut self, state: &State<N, P>, mut choices: [Directions; P]) -> [Directions; P] {
-        if P == 2 || !self.partisan || state.ply == 0 || (state.alive & !1).is_power_of_two() {
+        if P == 2
+            || !self.partisan
+            || !self.evaluator.reads_moves
+            || state.ply == 0
+            || (state.alive & !1).is_power_of_two()
+        {
             return choices;
         }
         let mut policy = None;
@@ -113,7 +116,8 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
             next_joint_move(&mut left, choices);
             let PathEnd { state, points } = self.play(path, edge);
             if state.is_over() {
-                node.init_value(index, points.map(|points| (points * scale) as u16));
+                let earned = points.map(|points| (points * scale) as u16);
+                node.init_value(index, if P == 2 && state.alive == 0 { self.draw } else { earned });
                 edge.proof = self.proof_of_end(&path.state, &state);
                 any_won |= edge.proof != EdgeProof::CLOSED;
             } else {

@@ -11,6 +11,7 @@ mod choice;
 mod expansion;
 mod line;
 mod node;
+mod pacing;
 mod pool;
 mod progress;
 mod rivals;
@@ -25,8 +26,9 @@ mod worker;
 
 pub use analysis::{Analysis, Forecast, MoveValue, Proof};
 pub use belief::Belief;
-pub use budget::{Budget, Control};
+pub use budget::{Budget, Control, Effort};
 pub use line::Replies;
+pub(crate) use pacing::MOST_EFFORT;
 pub(crate) use pool::MOST_TREE_BYTES;
 pub use pool::TreePool;
 pub use rivals::Reputations;

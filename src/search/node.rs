@@ -5,10 +5,12 @@
 
 use crate::game::Direction;
 use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
-/// A node is a header, a size, a value, two sets of sixteen numbers, and two words for each edge.
+/// A node is a header, a size, a value, two sets of sixteen numbers, and its edges.
 pub(super) const HEAD_WORDS: usize = 11;
+/// An edge's value, and then the edge.
+pub(super) const EDGE_WORDS: usize = 2;
 pub(super) const SIZE_WORD: usize = 1;
 const VALUE_WORD: usize = 2;
 const POLICY_WORDS: usize = 3;
@@ -88,8 +90,7 @@ impl EdgeProof {
 #[derive(Clone, Copy)]
 pub(super) struct Node<'tree> {
     head: &'tree [AtomicU64; HEAD_WORDS],
-    /// Each edge's value, and then the edge.
-    edges: &'tree [[AtomicU64; 2]],
+    edges: &'tree [[AtomicU64; EDGE_WORDS]],
 }
 
 impl<'tree> Node<'tree> {
@@ -183,25 +184,30 @@ impl<'tree> Node<'tree> {
 
     /// Hangs a new node on an edge, unless another thread has been quicker.
     #[inline(always)]
-    pub fn attach(self, index: usize, node: u32) -> bool {
-        self.change_edge(index, |edge| (edge.node == 0).then_some(Edge { node, ..edge }))
+    pub fn attach(self, index: usize, node: u32, shared: bool) -> bool {
+        self.change_edge(index, shared, |edge| (edge.node == 0).then_some(Edge { node, ..edge }))
     }
 
     /// Stores what a search of an edge found, unless the edge has been proven meanwhile.
     #[inline(always)]
-    pub fn back_up(self, index: usize, value: Packed, proof: EdgeProof) {
+    pub fn back_up(self, index: usize, value: Packed, proof: EdgeProof, shared: bool) {
         let proven = proof != EdgeProof::OPEN;
         let value = bytemuck::cast::<_, u64>(value) & !FINAL | u64::from(proven);
         let unless_final = |old| (old & FINAL == 0).then_some(value);
-        if self.edges[index][0].fetch_update(Release, Relaxed, unless_final).is_ok() && proven {
-            self.change_edge(index, |edge| Some(Edge { proof, ..edge }));
+        if update(&self.edges[index][0], shared, unless_final).is_some() && proven {
+            self.change_edge(index, shared, |edge| Some(Edge { proof, ..edge }));
         }
     }
 
     #[inline(always)]
-    fn change_edge(self, index: usize, change: impl Fn(Edge) -> Option<Edge>) -> bool {
+    fn change_edge(
+        self,
+        index: usize,
+        shared: bool,
+        change: impl Fn(Edge) -> Option<Edge>,
+    ) -> bool {
         let change = |word| change(bytemuck::cast(word)).map(bytemuck::cast);
-        self.edges[index][1].fetch_update(AcqRel, Acquire, change).is_ok()
+        update(&self.edges[index][1], shared, change).is_some()
     }
 
     /// The seat's fastest forced win here: its move, and the turns that it takes.
@@ -229,4 +235,20 @@ impl<'tree> Node<'tree> {
         self.edge(index);
         Some((self.edge_value(index), EdgeProof::win(winner, turns + 1)))
     }
+}
+
+/// Changes a word if `change` gives a new one, and then returns the old. Only a tree that is
+/// `shared` pays for a compare-and-swap.
+#[inline(always)]
+pub(super) fn update(
+    word: &AtomicU64,
+    shared: bool,
+    change: impl Fn(u64) -> Option<u64>,
+) -> Option<u64> {
+    if shared {
+        return word.fetch_update(AcqRel, Acquire, change).ok();
+    }
+    let old = word.load(Relaxed);
+    word.store(change(old)?, Relaxed);
+    Some(old)
 }

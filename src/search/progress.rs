@@ -63,12 +63,20 @@ impl<'a> Progress<'a> {
         }
     }
 
+    /// About how much all the threads have done.
+    pub fn everyones_effort(&self) -> u64 {
+        self.effort * self.budget.control.threads() as u64
+    }
+
+    pub fn stop_everyone(&mut self) {
+        self.budget.control.stop();
+        self.halt = Some(Halt::Done);
+    }
+
     fn check(&mut self) {
-        let threads = self.budget.control.threads();
-        let everyones_effort = self.effort * threads as u64;
-        if self.thread >= threads
+        if self.thread >= self.budget.control.threads()
             || self.idle_visits > MOST_IDLE_VISITS
-            || self.budget.is_spent(everyones_effort)
+            || self.budget.is_spent(self.everyones_effort())
         {
             self.halt = Some(Halt::Done);
         } else {

@@ -1,6 +1,7 @@
 //! Grows a tree until its budget is spent, on as many threads as that allows.
 
 use super::node::{EdgeProof, Header, Node, ONE, Packed};
+use super::pacing::Pacer;
 use super::progress::{Halt, Progress};
 use super::solver::{Evaluated, Solution, Solver};
 use super::tree::{ROOT, Tree};
@@ -51,23 +52,31 @@ impl Seated for Run<'_> {
             level,
             evaluator: Evaluator::new(level, self.net, &world, self.family, payoff, skill),
             world,
-            solvers: [self.beliefs, [Belief::EQUAL; SEATS]]
+            solvers: [self.beliefs, self.beliefs.map(|belief| belief.in_later_turns(tuning))]
                 .map(|beliefs| Solver::new(level, *tuning, &beliefs)),
             tuning,
             payoff,
+            draw: skill.map(|own| (own / (skill[0] + skill[1]) * ONE) as u16),
             snakes: state.alive.count_ones() as usize,
             partisan: self.partisan,
             forced: self.forced,
             random: Random::from_rng(self.random),
             shared: budget.control.threads() > 1,
             progress: Progress::new(budget, 0, N),
+            pacer: None,
             queued: Vec::new(),
+            outcomes: Vec::new(),
         };
         with_stack(|| {
             if tree.is_empty() {
                 worker.progress.resume();
-                worker.expand_moves(tree, &root, [u16::MAX / 2; SEATS]);
+                worker.expand_moves(tree, &root, worker.open_moves(&state), [u16::MAX / 2; SEATS]);
             }
+            let covered: usize = state.bodies.iter().map(|body| body.len()).sum();
+            let crowding = covered as f32 / worker.world.grid.area() as f32;
+            let inherited = tree.node(ROOT).header().visits;
+            worker.pacer = budget.usual.map(|usual| Pacer::new(usual, crowding, inherited));
+            let draws = face_draws(&mut worker, tree.node(ROOT), &root);
             while worker.progress.halt != Some(Halt::Done)
                 && search_together(&mut worker, tree, &root, budget) == Halt::TreeFull
                 && budget.has_time(TIME_TO_PRUNE)
@@ -77,7 +86,8 @@ impl Seated for Run<'_> {
             let Progress { positions, deepest, .. } = worker.progress;
             let solution = worker.solvers[0].solution(tree.node(ROOT));
             let value = if self.beliefs != [Belief::EQUAL; SEATS] {
-                solved_afresh(&worker.solvers[1], tree.node(ROOT), &skill)
+                let equals = Solver::<P>::new(level, *tuning, &[Belief::EQUAL; SEATS]);
+                solved_afresh(&equals, tree.node(ROOT), &draws, worker.draw)
             } else {
                 tree.node(ROOT).value()
             };
@@ -91,17 +101,40 @@ impl Seated for Run<'_> {
     }
 }
 
-/// The value of a copy of `node`. In a duel a draw counts as an even position does at this `skill`,
-/// since it is then no worse for either.
-fn solved_afresh<const P: usize>(solver: &Solver<P>, node: Node<'_>, skill: &Values) -> Packed {
+/// Finds the edges of a duel's root that end in a draw, and counts them as the half point that they
+/// are to us. Later draws stay even, since by then we know more of the rival: to shun them now
+/// would give ground to every stranger, and make an equal's moves look careless.
+fn face_draws<const N: usize, const P: usize>(
+    worker: &mut Worker<'_, N, P>,
+    node: Node<'_>,
+    root: &PathEnd<N, P>,
+) -> Vec<usize> {
+    const RIVALS_LANES: u16 = 0x2222;
+    let edges = (0..node.edges().len()).filter(|_| P == 2 && worker.partisan);
+    let closed: Vec<_> =
+        edges.filter(|&index| node.edge(index).proof == EdgeProof::CLOSED).collect();
+    let is_draw = |&index: &usize| worker.play(root, node.edge(index)).state.alive == 0;
+    let draws: Vec<_> = closed.into_iter().filter(is_draw).collect();
+    for &index in &draws {
+        node.init_value(index, [u16::MAX / 2, worker.draw[1], 0, 0]);
+        worker.solvers[0].drawing_lanes |= node.edge(index).lanes & RIVALS_LANES;
+    }
+    draws
+}
+
+/// The value of a copy of `node`, in which the `draws` are worth `draw`.
+fn solved_afresh<const P: usize>(
+    solver: &Solver<P>,
+    node: Node<'_>,
+    draws: &[usize],
+    draw: Packed,
+) -> Packed {
     const UPDATES: u32 = 16;
     let tree = Tree::of_one_node(node.edges().len());
-    let (copy, even) =
-        (tree.node(ROOT), skill.map(|own| (own / (skill[0] + skill[1]) * ONE) as u16));
+    let copy = tree.node(ROOT);
     for (index, (value, edge)) in node.edges().enumerate() {
-        let is_draw = P == 2 && edge.proof == EdgeProof::CLOSED && value[0].abs_diff(value[1]) <= 1;
         copy.init_edge(index, edge);
-        copy.init_value(index, if is_draw { even } else { value });
+        copy.init_value(index, if draws.contains(&index) { draw } else { value });
     }
     let none = Evaluated { edges: &[], expected: &[], scale: ONE };
     solver.open(copy, &none, Header { visits: 1, ..node.header() }, node.value(), 0);
@@ -120,8 +153,12 @@ fn search_together<'a, const N: usize, const P: usize>(
 ) -> Halt {
     let helper = |thread| {
         let random = Random::from_rng(&mut worker.random);
-        let mut helper =
-            Worker { random, progress: Progress::new(budget, thread, N), ..worker.clone() };
+        let mut helper = Worker {
+            random,
+            progress: Progress::new(budget, thread, N),
+            pacer: None,
+            ..worker.clone()
+        };
         Box::new(move || (with_stack(|| helper.search(tree, root)), helper.progress.positions).1)
             as Helper<'_>
     };

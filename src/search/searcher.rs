@@ -1,5 +1,6 @@
 //! One snake's search through one game: the kept tree, and its beliefs about the rivals.
 
+use super::chance::Outcome;
 use super::pool::Lease;
 use super::rivals::Rivals;
 use super::run::Run;
@@ -253,6 +254,12 @@ impl LastSearch {
         let played = edges.find(|edge| {
             seated.iter().enumerate().all(|(seat, &snake)| edge.move_of(seat) == moves[snake])
         })?;
-        Some(played.node).filter(|&node| node != 0 && !tree.node(node).is_chance())
+        let node = Some(played.node).filter(|&node| node != 0)?;
+        if !tree.node(node).is_chance() {
+            return Some(node);
+        }
+        let mut outcomes = tree.node(node).edges().map(|(_, edge)| edge);
+        let uneventful = outcomes.find(|&edge| Outcome::of(edge) == Outcome::NoMeal)?;
+        Some(uneventful.node).filter(|&node| node != 0)
     }
 }

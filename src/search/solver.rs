@@ -32,6 +32,8 @@ pub(super) struct Solver<const P: usize> {
     tuning: Tuning,
     /// By seat, the weight of each style of play. Without it, all are equals.
     styles: Option<Styles>,
+    /// In a duel, the lanes of the moves that may end in a draw, which is death to the cautious.
+    pub drawing_lanes: u16,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +73,7 @@ impl<const P: usize> Solver<P> {
             cautious: beliefs.map(|belief| belief.cautious),
             equal: beliefs.map(|belief| belief.equal),
         });
-        Self { level, tuning, styles }
+        Self { level, tuning, styles, drawing_lanes: 0 }
     }
 
     /// Solves a new node from even policies, and returns its value.
@@ -236,6 +238,10 @@ impl<'a, S: Simd, const P: usize> Policies<'a, S, P> {
     #[inline(always)]
     fn find_worst(&mut self) {
         self.worst = self.least(0);
+        if P == 2 {
+            self.worst = mask32x16::from_bitmask(self.simd, self.solver.drawing_lanes.into())
+                .select(f32x16::splat(self.simd, 0.0), self.worst);
+        }
     }
 
     #[inline(always)]

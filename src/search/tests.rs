@@ -177,9 +177,9 @@ fn a_slower_thread_replaces_neither_a_subtree_nor_a_proven_value() {
     let tree = Tree::of_one_node(1);
     let node = tree.node(ROOT);
     node.init_edge(0, Edge { node: 0, lanes: 3, moves: 0, proof: EdgeProof::OPEN });
-    assert!(node.attach(0, 40) && !node.attach(0, 80));
-    node.back_up(0, [u16::MAX, 0, 0, 0], EdgeProof::win(0, 2));
-    node.back_up(0, [30_000, 30_000, 0, 0], EdgeProof::OPEN);
+    assert!(node.attach(0, 40, true) && !node.attach(0, 80, true));
+    node.back_up(0, [u16::MAX, 0, 0, 0], EdgeProof::win(0, 2), true);
+    node.back_up(0, [30_000, 30_000, 0, 0], EdgeProof::OPEN, true);
     assert_eq!(
         (node.edge(0).node, node.edge(0).proof, node.edge_value(0)),
         (40, EdgeProof::win(0, 2), [u16::MAX, 0, 0, 0])

@@ -1,8 +1,8 @@
 //! The tree's memory: one block of atomic words, which threads share without locks.
 
-use super::node::{Edge, HEAD_WORDS, Header, Node, SIZE_WORD};
+use super::node::{EDGE_WORDS, Edge, HEAD_WORDS, Header, Node, SIZE_WORD, update};
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 /// Word 0 is left unused, so that an edge to 0 can mean "not expanded".
 pub(super) const ROOT: u32 = 1;
@@ -10,37 +10,38 @@ const SIZE_BITS: u32 = 16;
 
 pub(super) struct Tree {
     words: Box<[AtomicU64]>,
-    used: AtomicUsize,
+    used: AtomicU64,
 }
 
 impl Tree {
     /// The pages are zero and untouched, so memory grows only as the tree does.
     pub fn new(bytes: usize) -> Self {
         let words = bytemuck::zeroed_slice_box(bytes / size_of::<AtomicU64>());
-        Self { words, used: AtomicUsize::new(ROOT as usize) }
+        Self { words, used: AtomicU64::new(ROOT.into()) }
     }
 
     /// A tree with a blank root, and room for no more.
     pub fn of_one_node(edges: usize) -> Self {
-        let tree = Self::new((ROOT as usize + HEAD_WORDS + 2 * edges) * size_of::<AtomicU64>());
-        tree.allocate(edges);
+        let tree =
+            Self::new((ROOT as usize + HEAD_WORDS + EDGE_WORDS * edges) * size_of::<AtomicU64>());
+        tree.allocate(edges, false);
         tree
     }
 
     pub fn clear(&mut self) {
-        *self.used.get_mut() = ROOT as usize;
+        *self.used.get_mut() = ROOT.into();
     }
 
     pub fn is_empty(&self) -> bool {
-        self.used.load(Relaxed) == ROOT as usize
+        self.used.load(Relaxed) == u64::from(ROOT)
     }
 
     /// Makes room for a node, unless the tree is full.
     #[inline(always)]
-    pub fn allocate(&self, edges: usize) -> Option<u32> {
-        let size = HEAD_WORDS + 2 * edges;
-        let fits = |used| Some(used + size).filter(|&end| end <= self.words.len());
-        let at = self.used.fetch_update(Relaxed, Relaxed, fits).ok()?;
+    pub fn allocate(&self, edges: usize, shared: bool) -> Option<u32> {
+        let size = (HEAD_WORDS + EDGE_WORDS * edges) as u64;
+        let fits = |used| Some(used + size).filter(|&end| end <= self.words.len() as u64);
+        let at = update(&self.used, shared, fits)? as usize;
         self.words[at + SIZE_WORD].store(edges as u64, Relaxed);
         Some(at as u32)
     }
@@ -53,7 +54,7 @@ impl Tree {
     /// Drops the least visited nodes, whose values stay in their parents, to free half the tree.
     pub fn prune(&mut self) {
         let mut least_visits = 3;
-        while *self.used.get_mut() > self.words.len() / 2 {
+        while *self.used.get_mut() > self.words.len() as u64 / 2 {
             self.compact(ROOT, least_visits);
             least_visits *= 3;
         }
@@ -65,10 +66,10 @@ impl Tree {
     /// node marks each child with the place of its edge, to be mended when that child moves.
     pub fn compact(&mut self, root: u32, least_visits: u32) {
         let (mut from, mut to) = (root as usize, ROOT as usize);
-        while from < *self.used.get_mut() {
+        while from < *self.used.get_mut() as usize {
             let size_word = *self.words[from + SIZE_WORD].get_mut();
             let (edges, edge_at) = (size_word as u16, (size_word >> SIZE_BITS) as usize);
-            let size = HEAD_WORDS + 2 * usize::from(edges);
+            let size = HEAD_WORDS + EDGE_WORDS * usize::from(edges);
             let visits = bytemuck::cast::<u64, Header>(*self.words[from].get_mut()).visits;
             let kept = from == root as usize || (edge_at != 0 && visits >= least_visits);
             if edge_at != 0 {
@@ -80,7 +81,7 @@ impl Tree {
                     *self.words[to + word].get_mut() = *self.words[from + word].get_mut();
                 }
                 *self.words[to + SIZE_WORD].get_mut() = edges.into();
-                for edge_at in (to + HEAD_WORDS + 1..to + size).step_by(2) {
+                for edge_at in (to + HEAD_WORDS + 1..to + size).step_by(EDGE_WORDS) {
                     let edge: Edge = bytemuck::cast(*self.words[edge_at].get_mut());
                     if edge.node != 0 {
                         *self.words[edge.node as usize + SIZE_WORD].get_mut() |=
@@ -91,6 +92,6 @@ impl Tree {
             }
             from += size;
         }
-        *self.used.get_mut() = to;
+        *self.used.get_mut() = to as u64;
     }
 }

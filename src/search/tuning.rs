@@ -43,6 +43,14 @@ tunables! {
     least_pace = 0.04 in 0.001..=0.5;
     /// A descent stays below a child for this share of that child's visits, to save re-descending.
     stay = 0.125 in 0.0..=1.0;
+    /// When the last food is eaten within this many turns, the search tries places for the next.
+    food_reach = 0.0 in 0.0..=200.0;
+    /// How many places it tries.
+    food_samples = 4.0 in 1.0..=16.0;
+    /// The share of new food that a snake would reach in time to close the way behind its tail.
+    tail_risk = 0.7 in 0.0..=1.0;
+    /// How much of the belief that a rival is cautious holds past the first turn.
+    lasting_caution = 0.0 in 0.0..=1.0;
     /// Solver steps in a new node.
     first_steps = 3.0 in 1.0..=16.0;
     /// Values near 0 or 1 are told apart up to this many times more finely than even ones.
@@ -54,20 +62,25 @@ tunables! {
     contact_range = 100.0 in 2.0..=100.0;
     /// Those are the moves whose logit in the net's policy is within this of the best.
     policy_margin = 0.5 in 0.0..=10.0;
+    /// On a CPU budget: the multiple of the usual effort that a move gets, for each unit by which
+    /// its values may yet move.
+    patience = 50.0 in 1.0..=1000.0;
+    /// A lead of this many times that doubt cuts the effort to a quarter.
+    clear_lead = 4.0 in 0.1..=100.0;
+    /// How far the effort follows the share of the board that bodies cover.
+    endgame_effort = 1.0 in 0.0..=1.0;
     /// How far the search acts on its beliefs about rivals; 0 takes every rival for an equal.
     modelling = 1.0 in 0.0..=1.0;
-    /// For how many turns ahead rivals play by their styles; after that, as equals.
-    reach = 1.0 in 0.0..=200.0;
     /// The chance that a stranger is careless.
-    careless_prior = 0.45 in 0.001..=0.5;
+    careless_prior = 0.33 in 0.001..=0.5;
     /// The chance that a stranger is cautious.
-    cautious_prior = 0.3 in 0.001..=0.49;
+    cautious_prior = 0.33 in 0.001..=0.49;
     /// How sharply a careless snake follows the values of its moves.
-    careless_sharpness = 30.0 in 0.0..=200.0;
+    careless_sharpness = 15.0 in 0.0..=200.0;
     /// How sharply the other styles are seen to follow our values of their moves.
-    evidence_sharpness = 250.0 in 1.0..=2000.0;
+    evidence_sharpness = 900.0 in 1.0..=2000.0;
     /// The share of the way to the posterior that a belief goes with each move.
-    trust = 0.25 in 0.0..=1.0;
+    trust = 0.6 in 0.0..=1.0;
     /// The share of the way back to the prior that a belief goes with each move.
     forgetting = 0.005 in 0.0..=0.5;
     /// A careless snake's odds of outlasting us from an even position.

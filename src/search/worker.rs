@@ -1,13 +1,15 @@
 //! One thread's descents of the tree: select, expand, back up.
 
 use super::Tuning;
+use super::chance::Outcome;
 use super::node::{Edge, EdgeProof, Header, Node, Packed};
+use super::pacing::Pacer;
 use super::progress::{Halt, Progress};
 use super::solver::Solver;
 use super::tree::{ROOT, Tree};
-use crate::eval::{Evaluator, Payoff, Values};
+use crate::eval::{Evaluator, Payoff, Values, vectorized};
 use crate::game::{Direction, MAX_PLY, Random, State, World};
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd};
 use rand::Rng;
 
 /// The end of a path from the root: a state, and the points that each seat has earned on the way.
@@ -22,10 +24,12 @@ pub(super) struct Worker<'a, const N: usize, const P: usize> {
     pub level: Level,
     pub world: World<N, P>,
     pub evaluator: Evaluator<'a, N>,
-    /// For the turns within the model's reach, and for those after.
+    /// For the turn at hand, and for those after.
     pub solvers: [Solver<P>; 2],
     pub tuning: &'a Tuning,
     pub payoff: Payoff,
+    /// What a drawn duel is worth to each seat: as much as an even position at their skills.
+    pub draw: Packed,
     /// Snakes alive at the root.
     pub snakes: usize,
     /// Only seat 0 will move by the result, so lines end where it dies.
@@ -36,8 +40,12 @@ pub(super) struct Worker<'a, const N: usize, const P: usize> {
     /// Whether other threads are in the tree.
     pub shared: bool,
     pub progress: Progress<'a>,
+    /// Only the thread that owns a search paces it.
+    pub pacer: Option<Pacer>,
     /// The edges that wait for the evaluator, with the points earned on the way to them.
     pub queued: Vec<(usize, Values)>,
+    /// Those of the chance node that is about to be made.
+    pub outcomes: Vec<Outcome>,
 }
 
 impl<const N: usize, const P: usize> Worker<'_, N, P> {
@@ -60,6 +68,13 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
                         self.descend(tree, node, index, root, u32::MAX);
                     }
                 }
+            }
+            let (positions, root) =
+                (self.progress.everyones_effort(), || self.solvers[0].solution(node));
+            if self.pacer.as_mut().is_some_and(|pacer| {
+                pacer.has_enough(positions, node.header().visits, root, self.tuning)
+            }) {
+                self.progress.stop_everyone();
             }
         }
     }
@@ -90,7 +105,7 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
             if let Some(won) = edge.proof.winner().and_then(|(winner, _)| node.won_by(winner)) {
                 return won;
             }
-            let solver = &self.solvers[usize::from(f32::from(path.state.ply) >= self.tuning.reach)];
+            let solver = &self.solvers[usize::from(path.state.ply > 0)];
             let value = solver.update(node, edge.lanes, visits, self.random.next_u64());
             if spent >= quota || self.progress.halt.is_some() {
                 return (value, EdgeProof::OPEN);
@@ -122,29 +137,43 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
         path: &PathEnd<N, P>,
         quota: u32,
     ) -> u32 {
+        vectorized!(self.level, _simd => self.search_edge(tree, node, index, path, quota))
+    }
+
+    #[inline(always)]
+    fn search_edge(
+        &mut self,
+        tree: &Tree,
+        node: Node<'_>,
+        index: usize,
+        path: &PathEnd<N, P>,
+        quota: u32,
+    ) -> u32 {
         let edge = node.edge(index);
         if edge.proof != EdgeProof::OPEN || usize::from(path.state.ply) + 2 >= MAX_PLY {
             self.progress.count(0);
             return 1;
         }
         let next =
-            if node.is_chance() { self.play_outcome(path, index) } else { self.play(path, edge) };
+            if node.is_chance() { self.play_outcome(path, edge) } else { self.play(path, edge) };
         if edge.node != 0 {
             let child = tree.node(edge.node);
             let visits = quota.min(self.quota_of(child));
             let (value, proof) = self.visit(tree, child, &next, visits);
-            node.back_up(index, value, proof);
+            node.back_up(index, value, proof, self.shared);
             return visits;
         }
         let guess = node.edge_value(index);
-        let expanded = match next.state.due_phases(&self.world).len() {
-            0 => self.expand_moves(tree, &next, guess),
-            outcomes => self.expand_chance(tree, outcomes, guess),
+        let open = self.open_moves(&next.state);
+        let expanded = if !node.is_chance() && self.list_outcomes(&path.state, &next.state, &open) {
+            self.expand_chance(tree, &next, guess)
+        } else {
+            self.expand_moves(tree, &next, open, guess)
         };
         if let Some((child, value, proof)) = expanded
-            && node.attach(index, child)
+            && node.attach(index, child, self.shared)
         {
-            node.back_up(index, value, proof);
+            node.back_up(index, value, proof, self.shared);
         }
         1
     }
