@@ -4,13 +4,13 @@ use super::client::Client;
 use super::referee::Conditions;
 use super::remote::Connection;
 use super::reply::Answer;
-use super::{Entrant, Failure, Player, Thinking};
+use super::time_control::TimeControl;
+use super::{Entrant, Failure, Player};
 use crate::game::{Cause, Direction, Position};
 use crate::io::printable;
 use crate::protocol::{Fault, Request, WireSnake};
 use crate::strategy::{Decision, Strategy};
 use anyhow::{Context, Result};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
@@ -41,7 +41,7 @@ impl SnakeRecord {
 }
 
 enum MoveSource<'a> {
-    Local(Box<dyn Strategy>, Thinking),
+    Local(Box<dyn Strategy>, TimeControl),
     Remote(Box<Connection<'a>>, Option<RequestThread>),
 }
 
@@ -81,9 +81,10 @@ impl<'a> Controller<'a> {
         conditions: &Conditions<'a>,
     ) -> Result<Self> {
         let source = match &entrant.player {
-            Player::Local(build) => {
-                MoveSource::Local(build(seed), entrant.thinking.or(conditions.thinking))
-            }
+            Player::Local(build) => MoveSource::Local(
+                build(seed),
+                TimeControl::new(entrant.thinking.or(conditions.thinking)),
+            ),
             Player::Remote(remote) => {
                 let connection = remote.connect(conditions.logs).with_context(|| gone(&wire))?;
                 wire.customizations = connection.looks();
@@ -138,9 +139,9 @@ impl<'a> Controller<'a> {
         frame: Option<&mut Request>,
     ) -> Result<Option<Decision>> {
         match &mut self.source {
-            MoveSource::Local(strategy, thinking) => {
+            MoveSource::Local(strategy, control) => {
                 let (decision, latency) =
-                    decide(&mut **strategy, position, you, *thinking, self.timeout);
+                    control.decide(&mut **strategy, position, you, self.timeout);
                 let answer = decision.as_ref().map(|decision| (decision.direction, String::new()));
                 self.take_answer(answer.map_err(Failure::clone), latency);
                 Ok(decision.ok())
@@ -166,7 +167,8 @@ impl<'a> Controller<'a> {
 
     fn take_answer(&mut self, answer: Answer, latency: Duration) {
         // The clock has no say in a game on a node budget, so that it repeats exactly.
-        if !matches!(self.source, MoveSource::Local(_, Thinking { time: None, .. })) {
+        if !matches!(self.source, MoveSource::Local(_, ref control) if control.thinking.time.is_none())
+        {
             // As on the ladder, where 0 means "not measured".
             let lost = answer.as_ref().is_err_and(|failure| failure.fault == Fault::Connection);
             let reported = if lost { self.timeout } else { latency.min(self.timeout) };
@@ -194,26 +196,6 @@ impl<'a> Controller<'a> {
         }
         Ok(self.record)
     }
-}
-
-/// A strategy's decision, unless it panics or overruns its time by `timeout`.
-pub(super) fn decide(
-    strategy: &mut dyn Strategy,
-    position: &Position,
-    you: usize,
-    thinking: Thinking,
-    timeout: Duration,
-) -> (Result<Decision, Failure>, Duration) {
-    let decide = AssertUnwindSafe(|| strategy.decide(position, you, &thinking.budget()));
-    let (decision, latency) = timed(|| catch_unwind(decide));
-    let decision = match decision {
-        Err(_) => Err(Failure::new(Fault::BadMove, "it panicked")),
-        Ok(_) if thinking.time.is_some_and(|time| latency > time + timeout) => {
-            Err(Failure::new(Fault::Late, format_args!("after {} ms", latency.as_millis())))
-        }
-        Ok(decision) => Ok(decision),
-    };
-    (decision, latency)
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {

@@ -1,6 +1,6 @@
 //! Who plays: a strategy, a URL or a command, with its options.
 
-use super::controller::decide;
+use super::time_control::TimeControl;
 use super::{Failure, Remote};
 use crate::game::Direction;
 use crate::io::{printable, read_file};
@@ -79,8 +79,8 @@ impl Entrant {
         let timeout = request.game.time_allowed();
         Ok(match &self.player {
             Player::Local(build) => {
-                let thinking = self.thinking.or(usual);
-                let (decision, _) = decide(&mut *build(0), &position, you, thinking, timeout);
+                let mut control = TimeControl::new(self.thinking.or(usual));
+                let (decision, _) = control.decide(&mut *build(0), &position, you, timeout);
                 decision.map(|decision| decision.direction)
             }
             Player::Remote(remote) => {

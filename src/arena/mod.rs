@@ -18,6 +18,7 @@ mod report;
 mod settings;
 mod start;
 mod statistics;
+mod time_control;
 #[doc(hidden)]
 pub mod tournament;
 mod transport;

@@ -26,7 +26,7 @@ impl RunSettings {
         for (index, entrant) in contest.entrants.iter().enumerate() {
             let mut player = entrant.identity.clone();
             if let Player::Local(_) = entrant.player {
-                let Thinking { time, nodes, threads } = entrant.thinking.or(contest.thinking);
+                let Thinking { time, nodes, threads, .. } = entrant.thinking.or(contest.thinking);
                 player.extend(time.map(|time| format!(", think-ms={}", time.as_secs_f64() * 1e3)));
                 player.extend(nodes.map(|nodes| format!(", nodes={nodes}")));
                 player.extend(threads.filter(|&n| n > 1).map(|n| format!(", threads={n}")));

@@ -1,7 +1,7 @@
 //! `goldtail serve`
 
 use super::terminal::one_of;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::builder::{NonEmptyStringValueParser, RangedU64ValueParser};
 use env_logger::{Env, Target};
 use goldtail::eval::Net;
@@ -20,7 +20,7 @@ const MOST_DESCRIPTORS: u64 = 32_768;
 /// Serve the snake. `/` plays --strategy, and `/NAME/` plays each strategy by name
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  goldtail serve --host 0.0.0.0 --think-ms 40\n  goldtail serve --record games --token s3cret\n  goldtail serve --strategy search,weights=mine.net,nodes=50000"
+    after_help = "Examples:\n  goldtail serve --host 0.0.0.0 --cpu-share 0.0625\n  goldtail serve --record games --token s3cret\n  goldtail serve --strategy search,weights=mine.net,nodes=50000"
 )]
 pub struct Args {
     /// The address to listen on
@@ -35,6 +35,9 @@ pub struct Args {
     /// Think no longer than this, even if the game's time-out allows it
     #[arg(long, env = "GOLDTAIL_THINK_MS", value_name = "MS", default_value = "2000", value_parser = Thinking::parse_time)]
     think_ms: Duration,
+    /// The share of a core that a shared host sustains, such as 0.0625; moves then draw on one balance of CPU
+    #[arg(long, env = "GOLDTAIL_CPU_SHARE", value_name = "CORES", value_parser = parse_cpu_share)]
+    cpu_share: Option<f64>,
     /// Play for every place, or only for first [default: win in a tournament's games, else rating]
     #[arg(long, env = "GOLDTAIL_PLAY_FOR", value_name = "AIM", value_parser = one_of::<Prize>())]
     play_for: Option<Prize>,
@@ -76,6 +79,14 @@ pub struct Args {
     tail: String,
 }
 
+fn parse_cpu_share(text: &str) -> Result<f64> {
+    let text = text.trim();
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let number: f64 =
+        number.trim().parse().ok().context("expected a share such as 0.0625 or 6.25%")?;
+    Ok(number / whole)
+}
+
 /// A built-in strategy with only such options as take effect in a server.
 #[derive(Clone)]
 struct Player {
@@ -94,6 +105,7 @@ impl Player {
                 option != "name",
                 "serve has no use for the option name: engines name the snake"
             );
+            ensure!(option != "budget", "serve takes its budget from --cpu-share");
             ensure!(
                 kind.thinks() && (kind == Kind::Search || option != "threads"),
                 "the option {option} has no effect on {kind}"
@@ -153,6 +165,12 @@ pub fn run(args: Args) -> Result<()> {
     if let Err(error) = rlimit::increase_nofile_limit(MOST_DESCRIPTORS) {
         log::warn!("cannot raise the limit on open connections: {error}");
     }
+    // 6.25 for 6.25% would otherwise spend a hundred times what the host allows.
+    ensure!(
+        args.cpu_share.is_none_or(|share| share <= args.threads as f64),
+        "--cpu-share is more cores than --threads {}; write a sixteenth as 0.0625 or 6.25%",
+        args.threads
+    );
     let net = args.weights.as_deref().map_or_else(|| Ok(Net::shipped()), Net::load)?;
     let server = Server::bind(Settings {
         host: args.host,
@@ -163,6 +181,7 @@ pub fn run(args: Args) -> Result<()> {
         strategy: args.strategy.on_server(&net, args.threads)?,
         net,
         think: args.think_ms,
+        cpu_share: args.cpu_share,
         threads: args.threads,
         tree_bytes: usize::from(args.tree_mb) << 20,
         looks: Looks {

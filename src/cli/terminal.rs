@@ -48,7 +48,7 @@ pub struct Limits {
 
 impl Limits {
     pub fn or_ms(&self, usual: u64) -> Thinking {
-        Thinking { time: self.think_ms, nodes: self.nodes, threads: None }
+        Thinking { time: self.think_ms, nodes: self.nodes, ..Thinking::default() }
             .or(Thinking { time: Some(Duration::from_millis(usual)), ..Thinking::default() })
     }
 }

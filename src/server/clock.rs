@@ -9,6 +9,8 @@ use std::time::Duration;
 const LEAST_MARGIN: f32 = 0.16;
 const OPENING_MARGIN: f32 = 0.4;
 const OPENING_SAMPLES: u32 = 3;
+/// The same for a game's first move, which may wait 330 ms for a connection and needs no thought.
+const FIRST_MARGIN: f32 = 0.8;
 /// Schedulers are no more exact than this, however short the time-out.
 const JITTER: Duration = Duration::from_millis(10);
 const HEADROOM: f32 = 1.2;
@@ -39,13 +41,17 @@ impl Clock {
         // Another replica may have answered the last turn; then its latency is not ours to explain.
         let spent = self.last.take().filter(|last| last.turn + 1 == turn).map(|last| last.spent);
         let silent = self.heard_latency && spent.is_some_and(|spent| spent > JITTER);
+        if turn == 0 {
+            return timeout.mul_f32(FIRST_MARGIN).max(self.present_margin(timeout));
+        }
         if latency.map_or(silent, |latency| latency >= timeout) {
             let margin = spent.map_or_else(
                 || self.present_margin(timeout),
                 |spent| timeout.saturating_sub(spent),
             );
             self.note(margin.min(self.present_margin(timeout)).mul_f32(AFTER_TIMEOUT));
-        } else if let Some((latency, spent)) = latency.zip(spent) {
+        } else if let Some((latency, spent)) = latency.zip(spent).filter(|_| turn > 1) {
+            // The first reply is left out, since a connection is opened only once.
             self.overhead = self.overhead.mul_f32(DECAY);
             self.note(latency.saturating_sub(spent));
             self.samples += 1;
@@ -104,7 +110,13 @@ mod tests {
     #[test]
     fn opens_warily_then_uses_a_quick_link() {
         let trips = round_trips(|_| 5, Some);
-        assert!(trips[0] < 310 && trips[10] > 400 && late(&trips) == 0, "{trips:?}");
+        assert!(trips[1] < 310 && trips[10] > 400 && late(&trips) == 0, "{trips:?}");
+    }
+
+    #[test]
+    fn opening_a_connection_neither_makes_the_first_move_late_nor_slows_the_rest() {
+        let trips = round_trips(|turn| if turn == 0 { 360 } else { 30 }, Some);
+        assert!(late(&trips) == 0 && trips[5] > 400, "{trips:?}");
     }
 
     #[test]

@@ -1,13 +1,16 @@
 //! Prometheus metrics. Every label comes from a fixed list, never from a request.
 
 use super::Shared;
+use super::cpu_budget::Reading;
 use super::refusal::RefusalCause;
 use super::scheduler::Fallback;
 use crate::game::Mode;
 use crate::strategy::Kind;
 use actix_web::{HttpResponse, web};
 use prometheus_client::metrics::histogram::Histogram;
-use prometheus_client::metrics::{counter::Counter, family::Family, gauge::Gauge};
+use prometheus_client::metrics::{
+    counter::Counter, family::Family, gauge::ConstGauge, gauge::Gauge,
+};
 use prometheus_client::registry::Registry;
 use std::time::Duration;
 use strum::VariantNames;
@@ -105,7 +108,12 @@ impl Metrics {
 pub(super) async fn serve(shared: web::Data<Shared>) -> HttpResponse {
     shared.metrics.games.set(shared.games.len() as i64);
     let mut text = String::new();
-    prometheus_client::encoding::text::encode(&mut text, &shared.metrics.registry())
+    let mut registry = shared.metrics.registry();
+    if let Some(budget) = &shared.cpu_budget {
+        let balance = ConstGauge::new(budget.lock().balance(Reading::now()));
+        registry.register("cpu_balance_seconds", "CPU time saved for later moves", balance);
+    }
+    prometheus_client::encoding::text::encode(&mut text, &registry)
         .expect("writing to a string cannot fail");
     HttpResponse::Ok()
         .content_type("application/openmetrics-text; version=1.0.0; charset=utf-8")

@@ -2,6 +2,7 @@
 
 mod body;
 mod clock;
+mod cpu_budget;
 mod games;
 mod metrics;
 mod recorder;
@@ -17,7 +18,9 @@ use crate::search::{MOST_TREE_BYTES, Reputations, TreePool};
 use crate::strategy::{Factory, Kind};
 use actix_web::middleware::NormalizePath;
 use actix_web::{App, HttpServer, web};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use cpu_budget::{CpuBudget, Reading};
+use parking_lot::Mutex;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
@@ -31,6 +34,7 @@ const MOST_WORKERS: usize = 4;
 /// Engines keep an idle connection for 90 s. If we closed it first, a move could be lost in the race.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(120);
 const SHUTDOWN_SECONDS: u64 = 10;
+const MOST_CPU_SHARE: f64 = 512.0;
 
 /// What all requests share.
 struct Shared {
@@ -38,6 +42,7 @@ struct Shared {
     factories: Vec<Factory>,
     games: games::Games,
     scheduler: scheduler::Scheduler,
+    cpu_budget: Option<Mutex<CpuBudget>>,
     bodies: body::BodyReader,
     refusals: refusal::RefusalLog,
     metrics: metrics::Metrics,
@@ -46,6 +51,10 @@ struct Shared {
 
 impl Shared {
     fn new(settings: Settings) -> Result<Self> {
+        ensure!(
+            settings.cpu_share.is_none_or(|share| share > 0.0 && share <= MOST_CPU_SHARE),
+            "the CPU share must be above 0 and at most {MOST_CPU_SHARE} cores"
+        );
         // A search has no use for a larger tree, so more memory buys more searches at once.
         let trees = (settings.tree_bytes / MOST_TREE_BYTES).max(FEWEST_TREES);
         let pool = TreePool::within(settings.tree_bytes, trees);
@@ -68,6 +77,9 @@ impl Shared {
             factories: Kind::VARIANTS.iter().map(factory).collect(),
             games: games::Games::new(),
             scheduler: scheduler::Scheduler::new(settings.threads, trees),
+            cpu_budget: settings
+                .cpu_share
+                .map(|share| Mutex::new(CpuBudget::new(share, Reading::now()))),
             bodies: body::BodyReader::new(),
             refusals: refusal::RefusalLog::default(),
             recorder: settings.record.as_deref().map(record).transpose()?,

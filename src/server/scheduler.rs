@@ -124,8 +124,12 @@ impl Scheduler {
             began + queue.share_of_time(began, deadlines.think).min(longest)
         };
         let until = share();
-        let budget =
-            Budget { deadline: Some(until), nodes: limits.nodes, control: control.0.clone() };
+        let budget = Budget {
+            deadline: Some(until),
+            nodes: limits.nodes,
+            usual: None,
+            control: control.0.clone(),
+        };
         let mut search = actix_web::rt::task::spawn_blocking(move || (think(&budget), job).0);
         let mut cut_short = until;
         loop {

@@ -49,6 +49,8 @@ pub struct Settings {
     pub net: Net,
     /// The most time for a move, even if the game allows more, unless a strategy has its own.
     pub think: Duration,
+    /// The share of a core that the host sustains. If set, all games draw on one balance of CPU.
+    pub cpu_share: Option<f64>,
     /// What the search plays for, unless it has its own aim. Unset, each game decides.
     pub prize: Option<Prize>,
     /// Whether what it learns of a rival is kept for later games, by name.
@@ -78,6 +80,7 @@ impl Default for Settings {
             strategy: Kind::default().into(),
             net: Net::shipped(),
             think: Duration::from_secs(2),
+            cpu_share: None,
             prize: None,
             remember_rivals: true,
             threads: std::thread::available_parallelism()

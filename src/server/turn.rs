@@ -1,13 +1,15 @@
 //! Answers one `/move`: the planner first, then the strategy while time lasts.
 
 use super::Shared;
+use super::cpu_budget::Reading;
 use super::games::TrackedGame;
 use super::metrics::MoveFigures;
 use super::recorder::Reservation;
 use super::scheduler::{Deadlines, Fallback};
 use crate::game::{Direction, Position};
 use crate::protocol::{ProtocolError, Request, WireSnake};
-use crate::strategy::{Budget, Decision, Kind, Planner};
+use crate::search::Effort;
+use crate::strategy::{Budget, Decision, Kind, Planner, Thinking};
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -76,10 +78,11 @@ impl Turn {
         let margin = game.lock().clock.margin(turn, timeout, latency);
         let think = arrived + (timeout - margin);
         let deadlines = Deadlines { think, reply: think + margin.mul_f32(GRACE) };
+        let (limits, usual) = limits_of(shared, kind, &task.position, timeout - margin);
         let (decision, fallback) = if kind == Kind::Planner {
             (planned, None)
         } else {
-            match decide(shared, kind, task, deadlines).await {
+            match decide(shared, kind, task, deadlines, (limits, usual)).await {
                 Ok(decision) => (decision, None),
                 Err(fallback) => {
                     let reason = format!("planner fallback ({fallback}): {}", planned.reason);
@@ -98,7 +101,6 @@ impl Turn {
             engine_timed_out: latency.is_some_and(|latency| latency >= timeout),
             fallback,
         });
-        let allowed = (timeout - margin).min(shared.factory(kind).thinking.time.unwrap_or(timeout));
         log::info!(
             "game={game_id:?} turn={turn} move={} reason={:?} value={} positions={} used={:.1}ms allowed={:.0}ms",
             decision.direction,
@@ -106,7 +108,7 @@ impl Turn {
             decision.value.map_or("-".into(), |value| format!("{value:.3}")),
             decision.positions,
             used.as_secs_f64() * 1e3,
-            allowed.as_secs_f64() * 1e3,
+            limits.time.unwrap_or_default().as_secs_f64() * 1e3,
         );
         if let Some(recording) = recording {
             recording.record_move(&decision);
@@ -115,11 +117,30 @@ impl Turn {
     }
 }
 
+/// What a move may take, if the turn allows it so much `time`; on a budget, also its usual effort.
+fn limits_of(
+    shared: &Shared,
+    kind: Kind,
+    position: &Position,
+    time: Duration,
+) -> (Thinking, Option<Effort>) {
+    let own = shared.factory(kind).thinking;
+    let limits = Thinking {
+        time: Some(own.time.map_or(time, |own| own.min(time))),
+        threads: own.threads.or(Some(shared.settings.threads.max(1))),
+        ..own
+    };
+    let Some(budget) = &shared.cpu_budget else { return (limits, None) };
+    let (limits, usual) = budget.lock().grant(Reading::now(), position, limits);
+    (limits, Some(usual))
+}
+
 async fn decide(
     shared: &Arc<Shared>,
     kind: Kind,
     Task { key, position, you, rivals }: Task,
     deadlines: Deadlines,
+    (limits, usual): (Thinking, Option<Effort>),
 ) -> Result<Decision, Fallback> {
     let think = {
         let shared = shared.clone();
@@ -129,13 +150,13 @@ async fn decide(
                 rivals.iter().for_each(|(id, name)| fresh.introduce(id, name));
                 fresh
             });
-            let decision = strategy.decide(&position, you, budget);
+            let decision = strategy.decide(&position, you, &Budget { usual, ..budget.clone() });
             shared.games.keep_strategy(key, strategy);
             decision
         }
     };
     if kind.thinks() {
-        shared.scheduler.run(deadlines, shared.factory(kind).thinking, think).await
+        shared.scheduler.run(deadlines, limits, think).await
     } else {
         catch_unwind(AssertUnwindSafe(|| think(&Budget::nodes(1)))).map_err(|_| Fallback::Panic)
     }

@@ -100,6 +100,10 @@ impl Factory {
             let count = value.parse().ok().filter(|count| (1..=most).contains(count));
             count.with_context(|| format!("{option} must be a whole number from 1 to {most}"))
         };
+        let switch = || {
+            ensure!(matches!(value, "on" | "off"), "{option} must be on or off");
+            Ok(value == "on")
+        };
         match (option, self.tuning.by_name(option)) {
             ("name", _) => self.name = value.into(),
             ("think-ms", _) => {
@@ -112,9 +116,9 @@ impl Factory {
                 self.prize = Some(value.parse().ok().context("play-for must be rating or win")?)
             }
             ("memory", _) if self.kind == Kind::Search => {
-                ensure!(matches!(value, "on" | "off"), "memory must be on or off");
-                self.reputations = (value == "on").then(Reputations::default)
+                self.reputations = switch()?.then(Reputations::default)
             }
+            ("budget", _) if self.kind == Kind::Search => self.thinking.budgeted = switch()?,
             (_, Some((number, range))) if self.kind == Kind::Search => {
                 let parsed = value.parse().ok().filter(|value| range.contains(value));
                 *number = parsed.with_context(|| {
@@ -122,7 +126,7 @@ impl Factory {
                 })?;
             }
             _ => bail!(
-                "{} has no option {option:?}; every strategy takes name, think-ms, nodes and threads; those that think take weights; search takes play-for, memory, {}",
+                "{} has no option {option:?}; every strategy takes name, think-ms, nodes and threads; those that think take weights; search takes play-for, memory, budget, {}",
                 self.kind,
                 Tuning::NAMES.join(", ")
             ),

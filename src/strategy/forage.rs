@@ -26,7 +26,7 @@ impl Forager {
     pub fn target(&mut self, position: &Position, you: usize) -> Option<Cell> {
         let (grid, head) = (&position.grid, position.snakes[you].head());
         let rivals = position.rivals(you).map(|(index, _)| index);
-        let arrivals = arrivals(position, &Occupancy::of(position), rivals);
+        let arrivals = arrivals(position, &Occupancy::of(position), rivals, None);
         let out_of_reach = (grid.width() + grid.height()) as u32;
         let from_rivals =
             |cell: Cell| arrivals[cell.index()].map_or(out_of_reach, |first| first.turn.into());

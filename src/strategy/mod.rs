@@ -1,5 +1,6 @@
 //! The [`Strategy`] trait, and the snakes that come with Goldtail.
 
+mod account;
 mod decision;
 mod evolve;
 mod factory;
@@ -15,6 +16,7 @@ mod wary;
 
 pub use crate::game::Occupancy;
 pub use crate::search::Budget;
+pub(crate) use account::Account;
 pub use decision::Decision;
 use evolve::Evolve;
 pub use factory::{Factory, Kind};

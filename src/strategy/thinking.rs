@@ -16,6 +16,9 @@ pub struct Thinking {
     pub nodes: Option<u64>,
     /// Threads for each move; one if unset.
     pub threads: Option<usize>,
+    /// Whether the time or the positions are an income, which an arena game saves up for critical
+    /// moves, rather than a cap.
+    pub budgeted: bool,
 }
 
 impl Thinking {
@@ -33,6 +36,7 @@ impl Thinking {
         let budget = Budget {
             deadline: self.time.map(|time| Instant::now() + time),
             nodes: self.nodes,
+            usual: None,
             control: Arc::default(),
         };
         budget.control.allow_threads(self.threads.unwrap_or(1));
@@ -42,6 +46,6 @@ impl Thinking {
     /// A player's own limit replaces both of the contest's, so that `nodes` alone stays repeatable.
     pub fn or(self, usual: Self) -> Self {
         let limits = if self.time.is_some() || self.nodes.is_some() { self } else { usual };
-        Self { threads: self.threads.or(usual.threads), ..limits }
+        Self { threads: self.threads.or(usual.threads), budgeted: self.budgeted, ..limits }
     }
 }

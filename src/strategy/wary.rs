@@ -18,7 +18,7 @@ pub struct Wary {
 impl Wary {
     /// A snake that never gambles, like most strong public ones.
     pub fn cautious(mut searcher: Searcher) -> Self {
-        (searcher.own_style, searcher.tuning.reach) = (Belief::CAUTIOUS, f32::MAX);
+        (searcher.own_style, searcher.tuning.lasting_caution) = (Belief::CAUTIOUS, 1.0);
         Self { searcher, chances: None }
     }
 

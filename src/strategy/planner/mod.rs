@@ -156,6 +156,7 @@ impl<'a> Survey<'a> {
                 self.position,
                 &self.occupancy,
                 self.position.rivals(self.you).map(|(index, _)| index),
+                None,
             )
         });
         let mut routes = 0;
