@@ -53,9 +53,12 @@ pub struct PlayerReport {
     tally: Tally,
 }
 
-/// Percentiles, in milliseconds.
+/// Times in milliseconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Latency {
+    /// The mean, which shows whether a player on a budget took as much CPU as its rivals.
+    #[serde(default)]
+    pub mean: f64,
     /// The median.
     pub p50: f64,
     /// The 99th percentile.
@@ -203,7 +206,10 @@ impl PlayerReport {
         (self.elo, self.elo_interval) = (lead(places.mean()), [low, high].map(lead));
         self.mean_turns = tally.moves as f64 / games;
         let [p50, p99, max] = [0.5, 0.99, 1.0].map(|share| tally.percentile(share));
-        self.latency_ms = Latency { p50, p99, max };
+        let micros =
+            tally.latencies_us.iter().map(|(&micros, &count)| micros as f64 * count as f64);
+        let mean = micros.sum::<f64>() / 1e3 / tally.moves.max(1) as f64;
+        self.latency_ms = Latency { mean, p50, p99, max };
     }
 }
 

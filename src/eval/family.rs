@@ -65,6 +65,11 @@ impl Family {
         if self == Self::Crowd && snakes <= 2 { Self::Duel } else { self }
     }
 
+    /// Whether food can be out of reach, for hazards or for its distance.
+    pub(super) fn has_far_meals(self) -> bool {
+        matches!(self, Self::Hazard | Self::Snail | Self::Large)
+    }
+
     /// Whether the family reads features of its own, beyond the common ones.
     pub(super) fn has_extras(self) -> bool {
         matches!(self, Self::Hazard | Self::Snail | Self::Gold | Self::Constrictor)

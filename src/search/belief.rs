@@ -2,13 +2,13 @@
 
 use super::Tuning;
 use super::solver::Solution;
-use crate::game::Direction;
+use crate::game::{Direction, Position, Seating};
 use serde::{Deserialize, Serialize};
 
 /// The chance that a rival plays in each style. The three add up to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Belief {
-    /// It loosely follows the best case of each move, as if no one could stop it.
+    /// It heads for food and loosely follows each move's best case, as if no one could stop it.
     pub careless: f32,
     /// It plays the move whose worst case is best, and so never gambles.
     pub cautious: f32,
@@ -29,20 +29,10 @@ impl Belief {
         Self::of([careless, cautious, (1.0 - careless - cautious).max(0.0)])
     }
 
-    /// The belief after the snake in `seat` of a solved turn has `played` one of its moves.
-    pub(super) fn after(
-        self,
-        solution: &Solution,
-        seat: usize,
-        played: Direction,
-        tuning: &Tuning,
-    ) -> Self {
-        let likelihoods = likelihoods(solution, seat, played, tuning);
-        let posterior =
-            Self::of(std::array::from_fn(|style| self.weights()[style] * likelihoods[style]));
-        // One game's moves are not independent, so each counts in part. And a rival may change its
-        // ways, so old evidence fades.
-        self.blended(posterior, tuning.trust).blended(Self::prior(tuning), tuning.forgetting)
+    /// The belief after a move with these `likelihoods`, which goes a `share` of the way to Bayes's.
+    pub(super) fn after(self, likelihoods: Likelihoods, share: f32) -> Self {
+        let posterior = std::array::from_fn(|style| self.weights()[style] * likelihoods[style]);
+        self.blended(Self::of(posterior), share)
     }
 
     /// How the snake is taken to play past the first turn. To count on its blunders there would be
@@ -79,24 +69,45 @@ impl Belief {
     }
 }
 
-/// The chance of the `played` move under each style. A rival sees other values than ours, so a
-/// move's weight falls only as `1 / (1 + sharpness * loss)`, which fits real snakes better than a
-/// softmax does.
-fn likelihoods(solution: &Solution, seat: usize, played: Direction, tuning: &Tuning) -> [f32; 3] {
+/// The chance of one move under each style.
+pub(super) type Likelihoods = [f32; 3];
+
+/// Those of the move that `seat` has `played` in a solved turn. A rival sees other values than ours,
+/// so a move's weight falls only as `1 / (1 + sharpness * loss)`, which fits real snakes better than
+/// a softmax does.
+pub(super) fn likelihoods(
+    solution: &Solution,
+    seat: usize,
+    played: Direction,
+    tuning: &Tuning,
+) -> Likelihoods {
     let lanes =
         || (0..4).map(|direction| 4 * direction + seat).filter(|&lane| solution.policy[lane] > 0.0);
+    let Some(chosen) = lanes().find(|&lane| lane / 4 == played as usize) else { return [1.0; 3] };
     let value = lanes().map(|lane| solution.policy[lane] * solution.expected[lane]).sum::<f32>();
     let magnification =
         (0.5 / (value - value * value).max(f32::MIN_POSITIVE).sqrt()).min(tuning.magnification);
-    let styles = [
-        (&solution.best, tuning.careless_sharpness),
-        (&solution.worst, tuning.evidence_sharpness),
-        (&solution.utility, tuning.evidence_sharpness),
-    ];
-    styles.map(|(values, sharpness)| {
+    let [cautious, equal] = [&solution.worst, &solution.utility].map(|values| {
         let best = lanes().map(|lane| values[lane]).fold(0.0, f32::max);
-        let weight = |lane: usize| 1.0 / (1.0 + (best - values[lane]) * magnification * sharpness);
-        let chosen = lanes().find(|&lane| lane / 4 == played as usize);
-        chosen.map_or(1.0, |lane| weight(lane) / lanes().map(weight).sum::<f32>())
-    })
+        let loss = |lane: usize| (best - values[lane]) * magnification;
+        let weight = |lane: usize| 1.0 / (1.0 + loss(lane) * tuning.evidence_sharpness);
+        weight(chosen) / lanes().map(weight).sum::<f32>()
+    });
+    [solution.careless[chosen], cautious, equal]
+}
+
+/// A bit at `4 * move + seat` for each move that takes a seated snake nearer to its nearest food.
+pub(super) fn feeding_lanes(position: &Position, seating: &Seating) -> u16 {
+    let grid = &position.grid;
+    let to_food = |cell| position.food.iter().map(|&food| grid.distance(cell, food)).min();
+    let mut lanes = 0;
+    for (seat, &snake) in seating.0.iter().enumerate().skip(1) {
+        let head = position.snakes[snake].head();
+        for direction in Direction::ALL {
+            let nears =
+                grid.neighbour(head, direction).is_some_and(|to| to_food(to) < to_food(head));
+            lanes |= u16::from(nears) << (4 * direction as usize + seat);
+        }
+    }
+    lanes
 }

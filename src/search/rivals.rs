@@ -1,5 +1,6 @@
 //! Beliefs about the rivals of one game, and about those of earlier games by name.
 
+use super::belief::Likelihoods;
 use super::{Belief, Tuning};
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -45,7 +46,22 @@ impl Rivals {
         self.beliefs.get(id).copied().unwrap_or_else(|| Belief::prior(tuning))
     }
 
-    pub fn believe(&mut self, id: &Arc<str>, belief: Belief) {
+    /// Learns from one turn's moves, each with its maker's id.
+    pub fn observe(&mut self, moves: &[(&Arc<str>, Likelihoods)], tuning: &Tuning) {
+        for &(id, _) in moves {
+            // One game's moves are not independent, so each counts in part. The ladder seats
+            // snakes of near rank together, so the others' moves tell a little too.
+            let learnt =
+                moves.iter().fold(self.belief(id, tuning), |belief, &(maker, likelihoods)| {
+                    belief
+                        .after(likelihoods, if maker == id { tuning.trust } else { tuning.company })
+                });
+            // A rival may change its ways, so old evidence fades.
+            self.believe(id, learnt.blended(Belief::prior(tuning), tuning.forgetting));
+        }
+    }
+
+    fn believe(&mut self, id: &Arc<str>, belief: Belief) {
         self.beliefs.insert(id.clone(), belief);
         if let Some((reputations, key)) = self.names.get(id) {
             reputations.0.1.lock().put(*key, belief);

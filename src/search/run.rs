@@ -33,6 +33,8 @@ pub(super) struct Run<'a> {
     pub payoff: Payoff,
     /// By seat.
     pub beliefs: [Belief; SEATS],
+    /// The root's moves towards food, by lane.
+    pub feeding_lanes: u16,
     pub partisan: bool,
     pub forced: Option<Direction>,
     pub budget: &'a Budget,
@@ -67,6 +69,7 @@ impl Seated for Run<'_> {
             queued: Vec::new(),
             outcomes: Vec::new(),
         };
+        worker.solvers[0].feeding_lanes = self.feeding_lanes;
         with_stack(|| {
             if tree.is_empty() {
                 worker.progress.resume();

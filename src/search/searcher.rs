@@ -1,5 +1,6 @@
 //! One snake's search through one game: the kept tree, and its beliefs about the rivals.
 
+use super::belief::{feeding_lanes, likelihoods};
 use super::chance::Outcome;
 use super::pool::Lease;
 use super::rivals::Rivals;
@@ -175,6 +176,7 @@ impl Searcher {
             level: *level,
             payoff,
             beliefs,
+            feeding_lanes: if partisan { feeding_lanes(position, seating) } else { 0 },
             partisan,
             forced,
             budget,
@@ -218,7 +220,7 @@ impl Searcher {
         });
         let root = last.and_then(|last| {
             let moves = last.position.moves_to(position);
-            self.observe(&last, &moves);
+            self.observe(&last, last.seated_moves(&tree, &moves));
             let same_question = last.question == *question && question.forced.is_none();
             let moves = moves.into_iter().collect::<Option<Vec<_>>>().filter(|_| same_question)?;
             last.node_of(&tree, &moves, position)
@@ -230,19 +232,37 @@ impl Searcher {
         tree
     }
 
-    fn observe(&mut self, last: &LastSearch, moves: &[Option<Direction>]) {
-        let rivals = last.question.seating.0.iter().enumerate().skip(1);
-        for (seat, &rival) in rivals.filter(|_| last.question.partisan) {
-            let (id, Some(played)) = (&last.position.snakes[rival].id, moves[rival]) else {
-                continue;
-            };
-            let belief = self.rivals.belief(id, &self.tuning);
-            self.rivals.believe(id, belief.after(&last.solution, seat, played, &self.tuning));
-        }
+    fn observe(&mut self, last: &LastSearch, moves: Vec<Option<Direction>>) {
+        let (tuning, seated) = (&self.tuning, last.question.seating.0.iter().enumerate().skip(1));
+        let evidence = |(seat, &rival): (usize, &usize)| {
+            let likelihoods = likelihoods(&last.solution, seat, moves[seat]?, tuning);
+            Some((&last.position.snakes[rival].id, likelihoods))
+        };
+        let seen: Vec<_> = seated.filter(|_| last.question.partisan).filter_map(evidence).collect();
+        self.rivals.observe(&seen, tuning);
     }
 }
 
 impl LastSearch {
+    /// `moves` by seat. No request shows a fatal move, so it is taken to be the worst of those that
+    /// fit the others.
+    fn seated_moves(&self, tree: &Tree, moves: &[Option<Direction>]) -> Vec<Option<Direction>> {
+        let seen: Vec<_> = self.question.seating.0.iter().map(|&snake| moves[snake]).collect();
+        if tree.is_empty() || !seen.contains(&None) {
+            return seen;
+        }
+        let seats = || seen.iter().enumerate();
+        let fitting = tree.node(ROOT).edges().filter(|(_, edge)| {
+            seats().all(|(seat, seen)| seen.is_none_or(|seen| seen == edge.move_of(seat)))
+        });
+        let fatal = fitting.min_by_key(|(value, _)| {
+            seats()
+                .map(|(seat, seen)| u32::from(value[seat]) * u32::from(seen.is_none()))
+                .sum::<u32>()
+        });
+        seats().map(|(seat, seen)| seen.or(fatal.map(|(_, edge)| edge.move_of(seat)))).collect()
+    }
+
     /// The node that `moves` lead to, if the tree foresaw `position` exactly: chance did nothing.
     fn node_of(mut self, tree: &Tree, moves: &[Direction], position: &Position) -> Option<u32> {
         self.position.step(moves);

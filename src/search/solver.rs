@@ -34,6 +34,8 @@ pub(super) struct Solver<const P: usize> {
     styles: Option<Styles>,
     /// In a duel, the lanes of the moves that may end in a draw, which is death to the cautious.
     pub drawing_lanes: u16,
+    /// The lanes of the moves towards the nearest food, which draw the careless.
+    pub feeding_lanes: u16,
 }
 
 #[derive(Clone, Copy)]
@@ -50,8 +52,8 @@ pub(super) struct Solution {
     pub expected: MoveNumbers,
     /// Against the replies that hurt it most.
     pub worst: MoveNumbers,
-    /// Against those that help it most.
-    pub best: MoveNumbers,
+    /// Each move's chance, if the snake is careless.
+    pub careless: MoveNumbers,
     /// The blend of the expected and the worst that an equal follows.
     pub utility: MoveNumbers,
 }
@@ -73,7 +75,7 @@ impl<const P: usize> Solver<P> {
             cautious: beliefs.map(|belief| belief.cautious),
             equal: beliefs.map(|belief| belief.equal),
         });
-        Self { level, tuning, styles, drawing_lanes: 0 }
+        Self { level, tuning, styles, drawing_lanes: 0, feeding_lanes: 0 }
     }
 
     /// Solves a new node from even policies, and returns its value.
@@ -122,7 +124,7 @@ impl<const P: usize> Solver<P> {
             policies.find_worst();
             policies.weigh();
             let (policy, expected, worst) = (*policies.policy, *policies.expected, *policies.worst);
-            Solution { policy, expected, worst, best: *policies.best(), utility: *policies.utility() }
+            Solution { policy, expected, worst, careless: *policies.careless(), utility: *policies.utility() }
         })
     }
 }
@@ -278,14 +280,16 @@ impl<'a, S: Simd, const P: usize> Policies<'a, S, P> {
         self.softmax(self.utility() * self.magnification * self.sharpness)
     }
 
-    /// A move's weight falls slowly as its best case falls short of the others'.
+    /// A move's weight falls slowly as its best case falls short of the others', and food draws.
     #[inline(always)]
     fn careless(&self) -> f32x16<S> {
         let (zero, one) = (f32x16::splat(self.simd, 0.0), f32x16::splat(self.simd, 1.0));
         let best = self.legal.select(self.best(), zero);
         let loss = (most(best) - best) * self.magnification;
-        let weights =
-            self.legal.select(one / (loss * self.solver.tuning.careless_sharpness + 1.0), zero);
+        let tuning = &self.solver.tuning;
+        let appeal = mask32x16::from_bitmask(self.simd, self.solver.feeding_lanes.into())
+            .select(one * tuning.careless_appetite, one);
+        let weights = self.legal.select(appeal / (loss * tuning.careless_sharpness + 1.0), zero);
         weights / total(weights).max(1.0)
     }
 

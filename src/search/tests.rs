@@ -119,6 +119,7 @@ fn searched(tree_bytes: usize, nodes: u64, threads: usize) -> Tree {
         level: Level::new(),
         payoff: Payoff::of(Prize::Rating),
         beliefs: [Belief::EQUAL; SEATS],
+        feeding_lanes: 0,
         partisan: false,
         forced: None,
         budget: &budget,

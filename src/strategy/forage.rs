@@ -1,10 +1,16 @@
-//! Where to be in a crowd while no food is ours. A large crowd eats faster than food spawns, so
-//! the snakes that live are those nearest to where it lands.
+//! Finds food among more snakes than the search has seats for. A large crowd eats faster than food
+//! spawns, so the snakes that live are those nearest to where it lands.
 
+use super::{Decision, Step};
 use crate::eval::arrivals;
-use crate::game::{Cell, Occupancy, Position};
+use crate::game::{Cell, Direction, Occupancy, Position, SEATS};
+use crate::search::{Forecast, MoveValue};
 use std::collections::BTreeMap;
 
+/// How much of the search's value a step towards food may give up.
+const MOST_COST: f32 = 0.15;
+/// No reply may take more than this share of the step's value.
+const MOST_RISK: f32 = 0.4;
 /// Food is neglected once the rivals have wasted more than this many turns on the way to it.
 const PATIENCE: u32 = 1;
 /// A post is no nearer than this to a rival's head.
@@ -21,9 +27,43 @@ pub(super) struct Forager {
 }
 
 impl Forager {
+    /// In a crowd, a step towards food or a post, with its reason, if the search has little against
+    /// it. It needs to see every turn.
+    pub fn step(
+        &mut self,
+        position: &Position,
+        you: usize,
+        planned: Decision,
+        searched: &Forecast,
+    ) -> Option<(Direction, String)> {
+        if position.snakes.len() <= SEATS
+            || position.rules.constrictor
+            || std::env::var_os("NOFORAGE").is_some()
+        {
+            return None;
+        }
+        let (target, plan, grid) = (self.target(position, you), planned.plan?, &position.grid);
+        let mut sound = searched.moves.iter().filter_map(|option| {
+            let cell = grid.neighbour(position.snakes[you].head(), option.direction)?;
+            let is_sound = option.value >= searched.value - MOST_COST
+                && option.worst >= option.value * (1.0 - MOST_RISK)
+                && !plan.danger.contains(&grid.point(cell));
+            is_sound.then_some((option, cell))
+        });
+        if matches!(plan.step, Step::Goal | Step::Hunger) {
+            let agreed = sound.any(|(option, _)| option.direction == planned.direction);
+            return agreed.then_some((planned.direction, planned.reason));
+        }
+        let target = target?;
+        let appeal = |&(option, cell): &(&MoveValue, Cell)| {
+            option.value - grid.distance(cell, target) as f32
+        };
+        let (option, _) = sound.max_by(|a, b| appeal(a).total_cmp(&appeal(b)))?;
+        Some((option.direction, format!("foraging towards {}", grid.point(target))))
+    }
+
     /// The nearest food that rivals neglect or, with none, the post nearest to the most cells.
-    /// It needs to see every turn.
-    pub fn target(&mut self, position: &Position, you: usize) -> Option<Cell> {
+    fn target(&mut self, position: &Position, you: usize) -> Option<Cell> {
         let (grid, head) = (&position.grid, position.snakes[you].head());
         let rivals = position.rivals(you).map(|(index, _)| index);
         let arrivals = arrivals(position, &Occupancy::of(position), rivals, None);

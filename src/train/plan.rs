@@ -36,6 +36,13 @@ impl TrainingPlan {
             (Constrictor, 11, 2),
             (WrappedConstrictor, 11, 4),
         ];
+        const LARGE: &[(Mode, usize, usize)] = &[
+            (Standard, 19, 4),
+            (Standard, 15, 4),
+            (Standard, 25, 4),
+            (Standard, 29, 2),
+            (Standard, 45, 2),
+        ];
         [
             Self::new(Duel, None, 230, 300, 200, &[(Standard, 11, 2)]),
             Self::new(Crowd, Some(Duel), 30, 400, 800, &[(Standard, 11, 4)]),
@@ -44,7 +51,7 @@ impl TrainingPlan {
             Self::new(Wrapped, Some(Crowd), 10, 200, 600, &[(Mode::Wrapped, 11, 4)]),
             Self::new(Snail, Some(Crowd), 10, 400, 500, &[(Mode::Snail, 11, 4)]),
             Self::new(Small, Some(Crowd), 10, 800, 400, &[(Standard, 7, 4)]),
-            Self::new(Large, Some(Crowd), 8, 80, 400, &[(Standard, 19, 4), (Standard, 15, 4)]),
+            Self::new(Large, Some(Crowd), 8, 200, 200, LARGE),
             Self::new(Gold, Some(Large), 12, 200, 400, &[(Mode::Gold, 17, 4), (Mode::Gold, 17, 2)]),
         ]
     };

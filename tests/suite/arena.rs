@@ -6,7 +6,7 @@ mod tournaments;
 mod tuning;
 
 use crate::support::{contest, drawn, path};
-use goldtail::arena::{Contest, Entrant, Event, Metric, Report, Sprt, SprtVerdict, Start};
+use goldtail::arena::{Contest, Entrant, Event, Latency, Metric, Report, Sprt, SprtVerdict, Start};
 use goldtail::game::{Cause, Mode, Position};
 use goldtail::io::files_in;
 use goldtail::protocol::read_json;
@@ -31,7 +31,7 @@ fn one_seed_gives_one_game_bit_for_bit_on_any_number_of_threads() {
         Contest {
             jobs,
             out: Some(folder.path().into()),
-            ..contest(&["search", "evolve", "hunter"], 6)
+            ..contest(&["search,budget=on", "evolve", "hunter"], 6)
         }
         .run(|_| {})
         .unwrap();
@@ -43,6 +43,25 @@ fn one_seed_gives_one_game_bit_for_bit_on_any_number_of_threads() {
     };
     let alone = logs(1);
     assert!(alone.len() == 6 && alone == logs(4));
+}
+
+#[test]
+fn a_player_on_a_budget_spends_unevenly_and_about_its_income() {
+    let folder = tempfile::tempdir().unwrap();
+    let players = ["search,budget=on,nodes=1000", "cautious"];
+    Contest { out: Some(folder.path().into()), ..contest(&players, 4) }.run(|_| {}).unwrap();
+    let mut spent = Vec::new();
+    for file in files_in(folder.path()).unwrap() {
+        let Replay { log, snakes, .. } = Replay::read(&file, "").unwrap();
+        let us = snakes.iter().find(|snake| snake.name != "cautious").unwrap();
+        let decisions = log.frames.iter().filter_map(|frame| frame.notes.decisions.get(&us.id));
+        let decisions = decisions.filter_map(|decision| decision.read::<serde_json::Value>());
+        spent.extend(decisions.map(|decision| decision["positions"].as_u64().unwrap_or(0)));
+    }
+    spent.sort_unstable();
+    let mean = spent.iter().sum::<u64>() / spent.len() as u64;
+    let (median, most) = (spent[spent.len() / 2], spent[spent.len() - 1]);
+    assert!((500..1500).contains(&mean) && median < mean && most > 4000, "{mean} {median} {most}");
 }
 
 #[test]
@@ -269,7 +288,8 @@ fn results_of_release_0_1_0_open_with_their_figures_and_merge() {
             [it.win_share, it.interval[0], it.interval[1], it.mean_place, it.elo, it.mean_turns]
                 .map(|figure| (figure * 1e9).round())
         };
-        assert_eq!((figures(now), now.latency_ms), (figures(then), then.latency_ms));
+        let percentiles = Latency { mean: 0.0, ..now.latency_ms };
+        assert_eq!((figures(now), percentiles), (figures(then), then.latency_ms));
     }
     let later = Contest { seed: 11, ..contest(&["planner", "hunter"], 20) }.run(|_| {}).unwrap();
     let mut merged = stored;

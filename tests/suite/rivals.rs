@@ -1,5 +1,7 @@
 //! Beliefs about rivals, what is played for, and the chances that are reported.
 
+mod prior;
+
 use crate::support::{contest, drawn};
 use goldtail::game::Direction::*;
 use goldtail::game::{Mode, Position, Prize, Random};

@@ -5,9 +5,9 @@ use goldtail::arena::{Contest, Start};
 use goldtail::bench::{Bench, signature};
 use goldtail::eval::levels;
 use goldtail::game::Direction::*;
-use goldtail::game::Mode;
+use goldtail::game::{Mode, Position};
 use goldtail::protocol::read_fixtures;
-use goldtail::search::{Budget, Proof, SIGNATURE, Searcher};
+use goldtail::search::{Budget, Effort, Proof, SIGNATURE, Searcher, Tuning};
 use goldtail::strategy::{Factory, Kind, Planner};
 
 #[test]
@@ -166,4 +166,50 @@ fn alone_it_eats_late() {
         .run(|_| {})
         .unwrap();
     assert!(report.players[0].mean_turns > 1200.0, "{report:?}");
+}
+
+#[test]
+fn on_a_budget_a_clear_move_gets_little_thought_and_a_critical_one_more_than_usual() {
+    const USUAL: u64 = 4000;
+    let spent = |position: &Position| {
+        let budget = Budget { usual: Some(Effort::Nodes(USUAL)), ..Budget::nodes(8 * USUAL) };
+        Searcher::new(1).choose(position, 0, &budget).positions
+    };
+    // One of the two open moves leads into a dead end.
+    let clear = drawn(
+        "
+        . . . . . . . . .
+        . . . . . B < < .
+        . . . . . . . . .
+        # # v . . . . . .
+        # # v . . . . . .
+        # . A . . . . . .",
+    );
+    assert!(spent(&clear) < USUAL / 2, "{}", spent(&clear));
+    let tactics =
+        read_fixtures(&std::fs::read(path("fixtures/cases/tactics.jsonl")).unwrap(), "").unwrap();
+    let tactics = tactics.iter().map(|tactic| tactic.request.to_move(&mut Default::default()));
+    assert!(tactics.map(|tactic| spent(&tactic.unwrap().0)).any(|spent| spent > 3 * USUAL));
+}
+
+#[test]
+fn a_tail_followed_down_a_corridor_is_a_risk_while_food_can_spawn() {
+    // A must follow B's tail round the ring, and is crushed if B eats.
+    let value = |food_chance| {
+        let mut position = drawn(
+            "
+            > > > > > > > > > > B . . . .
+            A # # # # # # # # # # . . . .
+            ^ # # # # # # # # # # . . . .
+            ^ < < < < < < < < < < < < < <",
+        );
+        (position.rules.food_chance, position.rules.minimum_food) = (food_chance, 0);
+        let searched = |tail_risk| {
+            let mut searcher = Searcher::new(1);
+            searcher.tuning.tail_risk = tail_risk;
+            searcher.assess(&position, 0, &Budget::nodes(20_000)).forecasts[0].value
+        };
+        searched(Tuning::default().tail_risk) / searched(0.0)
+    };
+    assert!(value(0) == 1.0 && value(15) < 0.85, "{}", value(15));
 }

@@ -35,7 +35,10 @@ fn only_shard(folder: &Path) -> PathBuf {
 fn reader(family: Family) -> Learner {
     Learner {
         samples: Some(0),
-        ..Learner::new(family, Shape { features: vec![Feature::Area], widths: Widths::NARROW })
+        ..Learner::new(
+            family,
+            Shape { features: vec![Feature::Area], widths: Widths::NARROW, by_colour: true },
+        )
     }
 }
 

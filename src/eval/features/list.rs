@@ -15,6 +15,7 @@ enum Group {
     Chambers,
     Move,
     MoveInHazards,
+    Meals,
 }
 
 macro_rules! features {
@@ -186,6 +187,8 @@ features! {
     MoveInHazards {
         /// Steps to a cell without hazards; moves it can stay in one.
         StepsToSafety [7, 8]
+    }
+    Meals {
         /// Health left on reaching the cheapest food; how deep in the hazards that lies.
         MealMargin [16, 5]
         /// Food that it has the health to reach; health.
@@ -202,6 +205,7 @@ impl Feature {
             Group::Hazards | Group::MoveInHazards => {
                 matches!(family, Family::Hazard | Family::Snail)
             }
+            Group::Meals => family.has_far_meals(),
             Group::Gold => family == Family::Gold,
             Group::Estates => family == Family::Constrictor,
             Group::Territory | Group::Chambers | Group::Move => true,
@@ -214,7 +218,7 @@ impl Feature {
 
     /// Whether it belongs to one snake's move, rather than to the position that all moves make.
     pub(crate) fn is_of_move(self) -> bool {
-        matches!(self.group(), Group::Move | Group::MoveInHazards)
+        matches!(self.group(), Group::Move | Group::MoveInHazards | Group::Meals)
     }
 
     pub(crate) fn is_of_chambers(self) -> bool {

@@ -85,7 +85,8 @@ pub(in crate::eval) fn write_moves<const N: usize, const P: usize>(
             if !grid.is_wrapped() {
                 out.put(Feature::WallsAhead, view.walls());
             }
-            if world.hazardous {
+            // On a large board, food can lie beyond the fill's sight.
+            if world.hazardous || N > 2 {
                 write_health(out, world, state, terrain, foods, us.health, cell);
             }
         }

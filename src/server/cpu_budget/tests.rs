@@ -97,7 +97,11 @@ fn a_day_of_four_ladders_uses_the_allowance_and_is_never_throttled_or_late() {
     );
     assert!(day.late == 0 && day.least_balance > 2.0, "{} late, {}", day.late, day.least_balance);
     assert!((0.9..1.0).contains(&day.share_used), "{}", day.share_used);
-    assert!(day.thought[3] > 1.5 * day.thought[0], "a short game gets more: {:?}", day.thought);
+    assert!(
+        day.thought[..3].iter().all(|&other| day.thought[3] > other),
+        "a short game gets more: {:?}",
+        day.thought
+    );
 }
 
 #[test]

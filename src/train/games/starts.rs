@@ -2,7 +2,7 @@
 
 use crate::arena::opening;
 use crate::eval::Family;
-use crate::game::{Position, Random, SEATS};
+use crate::game::{MAX_HEALTH, Position, Random, SEATS};
 use crate::io::files_in;
 use crate::review::Replay;
 use crate::train::TrainingPlan;
@@ -15,6 +15,10 @@ use std::path::Path;
 const SAVED_SHARE: f64 = 0.25;
 const HANDICAP_SHARE: f64 = 0.3;
 const OPENING_SHARE: f64 = 0.4;
+/// The share of large boards with little food. It teaches hunger for wider boards and for crowds.
+const FAMINE_SHARE: f64 = 0.8;
+const MOST_FAMINE_FOOD_CHANCE: u32 = 4;
+const LEAST_FAMINE_HEALTH: u8 = 15;
 const MOST_HANDICAP: usize = 8;
 const MOST_OPENING_TURNS: u32 = 6;
 
@@ -43,6 +47,13 @@ pub(super) fn draw(family: Family, saved: &[Position], random: &mut Random) -> P
     };
     let mut position =
         opening(mode, side, side, snakes, turns, random).expect("plans use legal boards");
+    if family == Family::Large && random.random_bool(FAMINE_SHARE) {
+        position.rules.food_chance = random.random_range(0..=MOST_FAMINE_FOOD_CHANCE);
+        position.food.clear();
+        for snake in &mut position.snakes {
+            snake.health = random.random_range(LEAST_FAMINE_HEALTH..=MAX_HEALTH);
+        }
+    }
     if !position.rules.constrictor && random.random_bool(HANDICAP_SHARE) {
         for snake in &mut position.snakes {
             let extra = random.random_range(0..=MOST_HANDICAP);

@@ -84,9 +84,26 @@ fn the_options_of_an_arena_player_take_effect() {
 }
 
 #[test]
+fn a_share_of_a_core_limits_thought_and_an_empty_balance_still_gives_moves() {
+    let allowed = |arguments| {
+        let allowed = Process::start(&mut serve(arguments)).logged("/move", "allowed=");
+        allowed.trim_end_matches("ms").parse::<u32>().unwrap()
+    };
+    assert!((10..60).contains(&allowed("--cpu-share 6.25%")));
+    assert_eq!(allowed("--cpu-share 0.0625 --think-ms 3"), 3);
+    assert_eq!(allowed("--cpu-share 0.0001"), 0);
+    for share in ["6.25", "0", "NaN", "1/16"] {
+        let output = serve(&format!("--threads 1 --cpu-share {share}")).output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success() && said.contains("share"), "{share}: {said}");
+    }
+}
+
+#[test]
 fn an_option_that_would_have_no_effect_is_refused_by_name() {
     for (player, named) in [
         ("search,name=mine", "option name"),
+        ("search,budget=on", "--cpu-share"),
         ("search,speed=3", "\"speed\""),
         ("planner,nodes=5", "option nodes"),
         ("evolve,threads=1", "option threads"),
