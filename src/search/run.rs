@@ -19,8 +19,8 @@ const TIME_TO_PRUNE: Duration = Duration::from_millis(30);
 /// What a run found.
 pub(super) struct Root {
     pub solution: Solution,
-    /// Each seat's value if all play this turn as equals, though still at their believed skill.
-    pub among_equals: Values,
+    /// Each seat's, if all play this turn as equals, and with their believed skill taken out.
+    pub win_chances: Values,
     pub positions: u64,
     pub depth: u16,
 }
@@ -94,12 +94,9 @@ impl Seated for Run<'_> {
             } else {
                 tree.node(ROOT).value()
             };
-            Root {
-                solution,
-                among_equals: value.map(|value| f32::from(value) / ONE),
-                positions,
-                depth: deepest,
-            }
+            let value = value.map(|value| f32::from(value) / ONE);
+            let win_chances = payoff.win_chances(&value[..worker.snakes], &skill);
+            Root { solution, win_chances, positions, depth: deepest }
         })
     }
 }

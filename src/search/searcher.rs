@@ -185,18 +185,15 @@ impl Searcher {
         };
         let root = seating.run(position, run);
 
-        let seats = seating.0.len();
-        let skills = beliefs.map(|belief| belief.skill(tuning));
-        let chances = payoff.win_chances(&root.among_equals[..seats], &skills);
         let forecast = |(seat, &snake): (usize, &usize)| Forecast {
-            win_chance: chances[seat],
+            win_chance: root.win_chances[seat],
             ..Forecast::of(&root.solution, seat, snake, beliefs[seat], random)
         };
         let forecasts = seating.0.iter().enumerate().map(forecast).collect();
         let mut analysis =
             Analysis { forecasts, proof: None, positions: root.positions, depth: root.depth };
         // Outliving a few of a crowd proves nothing.
-        if seats == position.snakes.len() {
+        if seating.0.len() == position.snakes.len() {
             analysis.apply_proof(tree.node(ROOT));
         }
         let (position, lease) = (position.clone(), self.pool.leave(tree));

@@ -193,6 +193,8 @@ features! {
         MealMargin [16, 5]
         /// Food that it has the health to reach; health.
         MealsAffordable [5, 13]
+        /// Detours that it can afford on the way to the cheapest food, when those are few.
+        MealDetours [14]
     }
 }
 

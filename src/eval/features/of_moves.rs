@@ -7,7 +7,7 @@ use crate::eval::fill::Terrain;
 use crate::game::{Cell, Direction, Directions, Grid, MAX_HEALTH, Point, State, World, ones};
 
 /// Nine tiles, three rivals, and one each of the rest.
-pub(crate) const MOST_MOVE_INPUTS: usize = 18;
+pub(crate) const MOST_MOVE_INPUTS: usize = 19;
 /// More food than this is plenty, and is not searched for the nearest.
 const MOST_FOOD: usize = 24;
 
@@ -121,6 +121,7 @@ fn write_health<const N: usize, const P: usize>(
     }
     out.put(Feature::MealMargin, [(health - cheapest + 24) >> 3, depth]);
     out.put(Feature::MealsAffordable, [affordable, health >> 3]);
+    out.put(Feature::MealDetours, [(health - cheapest + 2) >> 1]);
 }
 
 /// The board from a cell, facing one way. Left and right are not told apart.
