@@ -35,13 +35,6 @@ impl Belief {
         self.blended(Self::of(posterior), share)
     }
 
-    /// How the snake is taken to play past the first turn. To count on its blunders there would be
-    /// to play for hope.
-    pub(super) fn in_later_turns(self, tuning: &Tuning) -> Self {
-        let cautious = self.cautious * tuning.lasting_caution;
-        Self { careless: 0.0, cautious, equal: 1.0 - cautious }
-    }
-
     /// Moves a `share` of the way to `other`.
     pub(super) fn blended(self, other: Self, share: f32) -> Self {
         let (ours, theirs) = (self.weights(), other.weights());

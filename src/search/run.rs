@@ -50,12 +50,13 @@ impl Seated for Run<'_> {
         let Self { tuning, level, payoff, budget, tree, .. } = self;
         let root = PathEnd { state, points: [0.0; SEATS] };
         let skill = self.beliefs.map(|belief| belief.skill(tuning));
+        // To count on a rival's blunders past the turn at hand would be to play for hope.
+        let later = [self.beliefs[0], Belief::EQUAL, Belief::EQUAL, Belief::EQUAL];
         let mut worker = Worker {
             level,
             evaluator: Evaluator::new(level, self.net, &world, self.family, payoff, skill),
             world,
-            solvers: [self.beliefs, self.beliefs.map(|belief| belief.in_later_turns(tuning))]
-                .map(|beliefs| Solver::new(level, *tuning, &beliefs)),
+            solvers: [self.beliefs, later].map(|beliefs| Solver::new(level, *tuning, &beliefs)),
             tuning,
             payoff,
             draw: skill.map(|own| (own / (skill[0] + skill[1]) * ONE) as u16),

@@ -49,8 +49,6 @@ tunables! {
     food_samples = 4.0 in 1.0..=16.0;
     /// The share of new food that a snake would reach in time to close the way behind its tail.
     tail_risk = 0.7 in 0.0..=1.0;
-    /// How much of the belief that a rival is cautious holds past the first turn.
-    lasting_caution = 0.0 in 0.0..=1.0;
     /// Solver steps in a new node.
     first_steps = 3.0 in 1.0..=16.0;
     /// Values near 0 or 1 are told apart up to this many times more finely than even ones.

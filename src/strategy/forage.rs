@@ -1,5 +1,6 @@
-//! Finds food among more snakes than the search has seats for. A large crowd eats faster than food
-//! spawns, so the snakes that live are those nearest to where it lands.
+//! Finds food that the search cannot see: among more snakes than it has seats for, or far across a
+//! large board. A large crowd eats faster than food spawns, so the snakes that live are those
+//! nearest to where it lands.
 
 use super::{Decision, Step};
 use crate::eval::arrivals;
@@ -7,6 +8,10 @@ use crate::game::{Cell, Direction, Occupancy, Position, SEATS};
 use crate::search::{Forecast, MoveValue};
 use std::collections::BTreeMap;
 
+/// The territory fill sees little of food that is further off than this.
+const SIGHT: u32 = 16;
+/// A snake sets out for such food while it has this much health to spare.
+const SPARE_HEALTH: u32 = 16;
 /// How much of the search's value a step towards food may give up.
 const MOST_COST: f32 = 0.15;
 /// No reply may take more than this share of the step's value.
@@ -27,8 +32,8 @@ pub(super) struct Forager {
 }
 
 impl Forager {
-    /// In a crowd, a step towards food or a post, with its reason, if the search has little against
-    /// it. It needs to see every turn.
+    /// A step towards food or, in a crowd, a post, with its reason, if the search has little
+    /// against it. It needs to see every turn.
     pub fn step(
         &mut self,
         position: &Position,
@@ -36,13 +41,12 @@ impl Forager {
         planned: Decision,
         searched: &Forecast,
     ) -> Option<(Direction, String)> {
-        if position.snakes.len() <= SEATS
-            || position.rules.constrictor
-            || std::env::var_os("NOFORAGE").is_some()
-        {
+        let crowded = position.snakes.len() > SEATS;
+        if position.rules.constrictor || !(crowded || is_far_from_food(position, you)) {
             return None;
         }
-        let (target, plan, grid) = (self.target(position, you), planned.plan?, &position.grid);
+        let target = crowded.then(|| self.target(position, you)).flatten();
+        let (plan, grid) = (planned.plan?, &position.grid);
         let mut sound = searched.moves.iter().filter_map(|option| {
             let cell = grid.neighbour(position.snakes[you].head(), option.direction)?;
             let is_sound = option.value >= searched.value - MOST_COST
@@ -91,4 +95,11 @@ impl Forager {
                 .then_some(post)
         })
     }
+}
+
+/// Whether all food is out of sight, and the health for the way there is running out.
+fn is_far_from_food(position: &Position, you: usize) -> bool {
+    let us = &position.snakes[you];
+    let nearest = position.food.iter().map(|&food| position.grid.distance(us.head(), food)).min();
+    nearest.is_some_and(|steps| steps > SIGHT && u32::from(us.health) <= steps + SPARE_HEALTH)
 }

@@ -18,7 +18,7 @@ pub struct Wary {
 impl Wary {
     /// A snake that never gambles, like most strong public ones.
     pub fn cautious(mut searcher: Searcher) -> Self {
-        (searcher.own_style, searcher.tuning.lasting_caution) = (Belief::CAUTIOUS, 1.0);
+        searcher.own_style = Belief::CAUTIOUS;
         Self { searcher, chances: None }
     }
 
