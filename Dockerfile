@@ -1,4 +1,4 @@
-FROM rust:1.95-slim-bookworm AS build
+FROM rust:1.100-slim-bookworm AS build
 WORKDIR /build
 
 # The dependencies get a layer of their own, built against empty sources, so that an edit to the

@@ -18,5 +18,5 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       # The Dockerfile's version, so that new lints arrive by choice.
-      - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
+      - run: rustup toolchain install 1.100 --profile default && rustup default 1.100
       - run: .ci/run
