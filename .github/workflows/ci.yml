@@ -19,4 +19,7 @@ jobs:
       - uses: actions/checkout@v4
       # The Dockerfile's version, so that new lints arrive by choice.
       - run: rustup toolchain install 1.100 --profile default && rustup default 1.100
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 26
       - run: .ci/run

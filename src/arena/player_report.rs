@@ -157,7 +157,7 @@ impl PlayerReport {
         tally.paired_places.add(finish.score(Metric::Place), same_seed);
         tally.moves += record.latencies.len() as u64;
         for micros in record.latencies.iter().map(|latency| latency.as_micros() as u64) {
-            let dropped = (u64::BITS - micros.leading_zeros()).saturating_sub(LATENCY_BITS);
+            let dropped = micros.bit_width().saturating_sub(LATENCY_BITS);
             *tally.latencies_us.entry(micros >> dropped << dropped).or_default() += 1;
         }
         self.timeouts += record.failures.len() as u64;

@@ -86,9 +86,9 @@ impl fmt::Display for Position {
             cells.iter().for_each(|&cell| draw(cell, mark));
         }
         for (index, snake) in self.snakes.iter().enumerate() {
-            for pair in snake.body.windows(2).filter(|pair| pair[0] != pair[1]) {
-                let towards_head = self.grid.direction(pair[1], pair[0]);
-                draw(pair[1], towards_head.map_or('o', |direction| ARROWS[direction as usize]));
+            for &[ahead, cell] in snake.body.array_windows().filter(|[a, b]| a != b) {
+                let towards_head = self.grid.direction(cell, ahead);
+                draw(cell, towards_head.map_or('o', |direction| ARROWS[direction as usize]));
             }
             draw(snake.head(), Self::letter(index));
         }

@@ -125,14 +125,14 @@ impl LogReader {
         if !frames.is_sorted_by(|a, b| a.request.turn < b.request.turn) {
             frames.reverse();
             frames.sort_by_key(|frame| frame.request.turn);
-            let clash = |pair: &&[Frame]| {
-                let [a, b] = [&pair[0].request, &pair[1].request];
+            let clash = |[a, b]: &&[Frame; 2]| {
+                let [a, b] = [&a.request, &b.request];
                 header.is_none() && a.turn == b.turn && !same_snakes(&a.board, &b.board)
             };
-            if let Some(pair) = frames.windows(2).find(clash) {
+            if let Some([first, _]) = frames.array_windows().find(clash) {
                 return Err(ProtocolError(format!(
                     "there are two boards for turn {}; keep one game to a file",
-                    pair[0].request.turn
+                    first.request.turn
                 )));
             }
             frames.dedup_by_key(|frame| frame.request.turn);

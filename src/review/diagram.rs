@@ -101,8 +101,8 @@ fn parse(text: &str) -> Result<Request> {
     let rows: Vec<&str> = std::iter::from_fn(|| lines.next_if(is_row)).collect();
     let mut position = Position::from_drawing(mode, &rows.join("\n"))?;
     ensure!(!position.snakes.is_empty(), "no snake is drawn; a head is a letter from A to P");
-    if let Some(twins) = position.snakes.windows(2).find(|pair| pair[0].id == pair[1].id) {
-        bail!("two heads have the letter {}", twins[0].id);
+    if let Some([twin, _]) = position.snakes.array_windows().find(|[a, b]| a.id == b.id) {
+        bail!("two heads have the letter {}", twin.id);
     }
     position.turn = turn;
     let (mut game, mut names, mut you) = (as_json(usual_game(mode)), BTreeMap::new(), 0);

@@ -43,12 +43,25 @@ impl Belief {
 
     /// The snake's odds of outlasting us from an even position. The net has learnt from equals,
     /// and without this would gamble away games that patience wins.
-    pub(super) fn skill(self, tuning: &Tuning) -> f32 {
+    fn skill(self, tuning: &Tuning) -> f32 {
         let chance = |skill: f32| skill / (1.0 + skill);
         let chance = self.careless * chance(tuning.careless_skill)
             + self.cautious * chance(tuning.cautious_skill)
             + self.equal * chance(1.0);
         chance / (1.0 - chance)
+    }
+
+    /// The skill that the tree plays with. Values found at two skills do not compare, so it moves
+    /// in steps, and the tree is kept between them.
+    pub(super) fn stepped_skill(self, tuning: &Tuning) -> f32 {
+        let skill = self.skill(tuning);
+        let steps = std::iter::successors(Some(1.0), |step| Some(step / tuning.skill_step));
+        steps.take_while(|&step| step >= skill).last().unwrap_or(1.0)
+    }
+
+    /// The skill of a snake that goes for a draw, and so is not cautious.
+    pub(super) fn skill_if_it_trades(self, tuning: &Tuning) -> f32 {
+        Self::of([self.careless, 0.0, self.equal.max(f32::MIN_POSITIVE)]).skill(tuning)
     }
 
     fn weights(self) -> [f32; 3] {

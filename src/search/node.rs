@@ -246,7 +246,7 @@ pub(super) fn update(
     change: impl Fn(u64) -> Option<u64>,
 ) -> Option<u64> {
     if shared {
-        return word.fetch_update(AcqRel, Acquire, change).ok();
+        return word.try_update(AcqRel, Acquire, change).ok();
     }
     let old = word.load(Relaxed);
     word.store(change(old)?, Relaxed);

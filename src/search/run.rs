@@ -33,6 +33,8 @@ pub(super) struct Run<'a> {
     pub payoff: Payoff,
     /// By seat.
     pub beliefs: [Belief; SEATS],
+    /// By seat, the factor on its strength.
+    pub skill: Values,
     /// The root's moves towards food, by lane.
     pub feeding_lanes: u16,
     pub partisan: bool,
@@ -47,9 +49,8 @@ impl Seated for Run<'_> {
     const OUTCOMES: Outcomes = Outcomes::Each;
 
     fn run<const N: usize, const P: usize>(self, world: World<N, P>, state: State<N, P>) -> Root {
-        let Self { tuning, level, payoff, budget, tree, .. } = self;
+        let Self { tuning, level, payoff, skill, budget, tree, .. } = self;
         let root = PathEnd { state, points: [0.0; SEATS] };
-        let skill = self.beliefs.map(|belief| belief.skill(tuning));
         // To count on a rival's blunders past the turn at hand would be to play for hope.
         let later = [self.beliefs[0], Belief::EQUAL, Belief::EQUAL, Belief::EQUAL];
         let mut worker = Worker {
@@ -80,7 +81,9 @@ impl Seated for Run<'_> {
             let crowding = covered as f32 / worker.world.grid.area() as f32;
             let inherited = tree.node(ROOT).header().visits;
             worker.pacer = budget.usual.map(|usual| Pacer::new(usual, crowding, inherited));
-            let draws = face_draws(&mut worker, tree.node(ROOT), &root);
+            let trader = self.beliefs[1].skill_if_it_trades(tuning);
+            let half_a_point = (trader / (trader + skill[1]) * ONE) as u16;
+            let draws = face_draws(&mut worker, tree.node(ROOT), &root, half_a_point);
             while worker.progress.halt != Some(Halt::Done)
                 && search_together(&mut worker, tree, &root, budget) == Halt::TreeFull
                 && budget.has_time(TIME_TO_PRUNE)
@@ -102,13 +105,14 @@ impl Seated for Run<'_> {
     }
 }
 
-/// Finds the edges of a duel's root that end in a draw, and counts them as the half point that they
-/// are to us. Later draws stay even, since by then we know more of the rival: to shun them now
-/// would give ground to every stranger, and make an equal's moves look careless.
+/// Finds the edges of a duel's root that end in a draw, and gives us `half_a_point` for them, which
+/// is on the tree's scale. Later draws stay even, since by then we know more of the rival: to shun
+/// them now would give ground to every stranger, and make an equal's moves look careless.
 fn face_draws<const N: usize, const P: usize>(
     worker: &mut Worker<'_, N, P>,
     node: Node<'_>,
     root: &PathEnd<N, P>,
+    half_a_point: u16,
 ) -> Vec<usize> {
     const RIVALS_LANES: u16 = 0x2222;
     let edges = (0..node.edges().len()).filter(|_| P == 2 && worker.partisan);
@@ -117,7 +121,7 @@ fn face_draws<const N: usize, const P: usize>(
     let is_draw = |&index: &usize| worker.play(root, node.edge(index)).state.alive == 0;
     let draws: Vec<_> = closed.into_iter().filter(is_draw).collect();
     for &index in &draws {
-        node.init_value(index, [u16::MAX / 2, worker.draw[1], 0, 0]);
+        node.init_value(index, [half_a_point, worker.draw[1], 0, 0]);
         worker.solvers[0].drawing_lanes |= node.edge(index).lanes & RIVALS_LANES;
     }
     draws

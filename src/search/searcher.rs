@@ -8,7 +8,7 @@ use super::run::Run;
 use super::solver::Solution;
 use super::tree::{ROOT, Tree};
 use super::{Analysis, Belief, Budget, Forecast, Replies, Reputations, TreePool, Tuning, line};
-use crate::eval::{Family, Net, Payoff};
+use crate::eval::{Family, Net, Payoff, Values};
 use crate::game::{Direction, Position, Prize, Random, Seating};
 use fearless_simd::Level;
 use rand::SeedableRng;
@@ -60,6 +60,7 @@ struct Question {
 struct LastSearch {
     position: Position,
     question: Question,
+    skill: Values,
     solution: Solution,
     lease: Lease,
 }
@@ -160,6 +161,7 @@ impl Searcher {
     }
 
     fn search(&mut self, position: &Position, question: Question, budget: &Budget) -> Analysis {
+        let kept_skill = self.last.as_ref().map(|last| last.skill);
         let mut tree = self.resume(position, &question);
         let Question { ref seating, partisan, forced, prize } = question;
         let mut beliefs = [self.own_style, Belief::EQUAL, Belief::EQUAL, Belief::EQUAL];
@@ -168,6 +170,10 @@ impl Searcher {
             *belief = Belief::EQUAL.blended(held, self.tuning.modelling);
         }
         let Self { net, tuning, level, random, .. } = self;
+        let skill = beliefs.map(|belief| belief.stepped_skill(tuning));
+        if kept_skill != Some(skill) {
+            tree.clear();
+        }
         let (family, payoff) = (Family::of(position), Payoff::of(prize));
         let run = Run {
             net,
@@ -176,6 +182,7 @@ impl Searcher {
             level: *level,
             payoff,
             beliefs,
+            skill,
             feeding_lanes: if partisan { feeding_lanes(position, seating) } else { 0 },
             partisan,
             forced,
@@ -197,7 +204,7 @@ impl Searcher {
             analysis.apply_proof(tree.node(ROOT));
         }
         let (position, lease) = (position.clone(), self.pool.leave(tree));
-        self.last = Some(LastSearch { position, question, solution: root.solution, lease });
+        self.last = Some(LastSearch { position, question, skill, solution: root.solution, lease });
         analysis
     }
 

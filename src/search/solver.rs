@@ -207,7 +207,7 @@ impl<'a, S: Simd, const P: usize> Policies<'a, S, P> {
                 + self.careless() * by_seat(simd, styles.careless);
         }
         // Visits that came at once still move the policy as far, in a few steps.
-        for step in 0..(u32::BITS - visits.leading_zeros()).min(MOST_STEPS) {
+        for step in 0..visits.bit_width().min(MOST_STEPS) {
             if step > 0 {
                 self.weigh();
             }

@@ -106,8 +106,8 @@ fn searched(tree_bytes: usize, nodes: u64, threads: usize) -> Tree {
     let position = Position::from_drawing(
         Mode::Constrictor,
         &(". . . . . . .\n".repeat(2)
-            + "> A . . . . .\n. . . . . B <\n"
-            + &". . . . . . .\n".repeat(2)),
+            + "> A . . . . .\n. . . . . . B\n. . . . . . ^\n"
+            + ". . . . . . .\n"),
     )
     .unwrap();
     let (mut tree, budget) = (Tree::new(tree_bytes), Budget::nodes(nodes));
@@ -119,6 +119,7 @@ fn searched(tree_bytes: usize, nodes: u64, threads: usize) -> Tree {
         level: Level::new(),
         payoff: Payoff::of(Prize::Rating),
         beliefs: [Belief::EQUAL; SEATS],
+        skill: [1.0; SEATS],
         feeding_lanes: 0,
         partisan: false,
         forced: None,

@@ -89,4 +89,6 @@ tunables! {
     careless_skill = 0.01 in 0.001..=1.0;
     /// The same for a cautious one.
     cautious_skill = 0.7 in 0.001..=1.0;
+    /// The factor between the odds that the tree can play with.
+    skill_step = 2.0 in 1.05..=100.0;
 }

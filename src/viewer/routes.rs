@@ -12,7 +12,6 @@ use actix_web::{HttpResponse, rt};
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
-use std::convert::Infallible;
 use strum::VariantNames;
 
 type Data = web::Data<Shared>;
@@ -87,9 +86,7 @@ pub(super) async fn stream(
     let (sender, mut receiver) = tokio::sync::mpsc::unbounded_channel();
     rt::task::spawn_blocking(move || {
         let emit = |message: Option<Value>| match message {
-            Some(message) => {
-                sender.send(Ok::<_, Infallible>(Bytes::from(format!("{message}\n")))).is_ok()
-            }
+            Some(message) => sender.send(Ok::<_, !>(Bytes::from(format!("{message}\n")))).is_ok(),
             None => !sender.is_closed(),
         };
         if let Err(error) = work(&emit) {

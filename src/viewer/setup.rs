@@ -122,9 +122,9 @@ fn body_problem(body: &[Point], grid: &Grid) -> Option<String> {
     if let Some(outside) = body.iter().find(|&&point| grid.cell(point).is_none()) {
         return Some(format!("is off the board at {outside}"));
     }
-    body.windows(2).find_map(|pair| match grid.distance(grid.cell(pair[0])?, grid.cell(pair[1])?) {
-        0 if pair[0] != tail => Some(format!("is doubled at {}, which is not its tail", pair[0])),
-        2.. => Some(format!("has a gap between {} and {}", pair[0], pair[1])),
+    body.array_windows().find_map(|&[a, b]| match grid.distance(grid.cell(a)?, grid.cell(b)?) {
+        0 if a != tail => Some(format!("is doubled at {a}, which is not its tail")),
+        2.. => Some(format!("has a gap between {a} and {b}")),
         _ => None,
     })
 }

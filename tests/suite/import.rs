@@ -13,6 +13,7 @@ use goldtail::protocol::{Fault, GameLog, GameResult};
 use goldtail::review::Replay;
 use serde_json::json;
 use site::{CREATED, Site, StoredGame, answer, id};
+use std::assert_matches;
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -191,10 +192,10 @@ fn every_link_that_people_paste_leads_to_the_game_and_saves_no_second_copy() {
     for link in official {
         assert_eq!(link.parse::<Link>().unwrap(), game.parse().unwrap(), "{link}");
     }
-    assert!(matches!(
+    assert_matches!(
         setup.one(&format!("{}/games/{game}", setup.site.url)),
         Ok(Fetched::Saved { .. })
-    ));
+    );
     setup.site.take_count("");
     assert_eq!(
         (setup.one(&game), setup.site.take_count("")),
@@ -219,7 +220,7 @@ fn a_failed_game_is_final_and_a_running_or_unknown_one_is_refused() {
         game.info["Status"] = status.into();
         game.frames.truncate(frames);
     }
-    assert!(matches!(setup.one(&id(1)), Ok(Fetched::Saved { aborted: true, .. })));
+    assert_matches!(setup.one(&id(1)), Ok(Fetched::Saved { aborted: true, .. }));
     let replay = Replay::read(&setup.file(1), "").unwrap();
     assert_eq!((replay.placings[0].result, replay.log.outcome), (GameResult::Unfinished, None));
     for (game, reason) in
@@ -257,7 +258,7 @@ fn passing_trouble_is_retried_after_the_wait_that_the_site_asks_for() {
     let trouble =
         [answer(429, "Retry-After: 1\r\n", ""), answer(503, by_date, ""), answer(500, "", ""), cut];
     setup.site.state().trouble.extend(trouble.map(|answer| ("frames".into(), answer)));
-    assert!(matches!(setup.one(&id(1)), Ok(Fetched::Saved { .. })));
+    assert_matches!(setup.one(&id(1)), Ok(Fetched::Saved { .. }));
     let asked = &setup.site.state().asked;
     assert_eq!(asked.len(), 6);
     assert!(asked[1..4].windows(2).all(|pair| pair[1].at - pair[0].at >= Duration::from_secs(1)));

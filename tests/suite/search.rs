@@ -9,6 +9,7 @@ use goldtail::game::{Mode, Position};
 use goldtail::protocol::read_fixtures;
 use goldtail::search::{Budget, Effort, Proof, SIGNATURE, Searcher, Tuning};
 use goldtail::strategy::{Factory, Kind, Planner};
+use std::assert_matches;
 
 #[test]
 fn the_bench_signature_is_unchanged_on_every_cpu_path() {
@@ -67,7 +68,7 @@ fn a_lost_game_goes_on_with_the_move_that_the_fewest_replies_refute() {
         # # # . . . . . .",
     );
     let analysis = Searcher::new(1).choose(&position, 0, &Budget::nodes(20_000));
-    assert!(matches!(analysis.proof, Some(Proof::Loss(_))), "{analysis:?}");
+    assert_matches!(analysis.proof, Some(Proof::Loss(_)), "{analysis:?}");
     assert_eq!(analysis.forecasts[0].direction, Right);
 }
 

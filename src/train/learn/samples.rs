@@ -50,13 +50,12 @@ impl Sampler<'_> {
         });
         living.push(ids(&last.context("a stored game breaks the rules")?));
         let mut later = points_of(&record.last_values);
-        for ((turn, sample), living) in record.turns.iter().zip(played).zip(living.windows(2)).rev()
+        for ((turn, sample), [before, after]) in
+            record.turns.iter().zip(played).zip(living.array_windows()).rev()
         {
             samples.extend(sample.map(|sample| sample.earning(&later)));
-            let survivors = (0..)
-                .zip(&living[0])
-                .map(|(seat, id)| u16::from(living[1].contains(id)) << seat)
-                .sum();
+            let survivors =
+                (0..).zip(before).map(|(seat, id)| u16::from(after.contains(id)) << seat).sum();
             later = self.lambda_return(turn, survivors, &later);
         }
         Ok(samples)
