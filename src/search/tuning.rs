@@ -62,7 +62,7 @@ tunables! {
     policy_margin = 0.5 in 0.0..=10.0;
     /// On a CPU budget: the multiple of the usual effort that a move gets, for each unit by which
     /// its values may yet move.
-    patience = 50.0 in 1.0..=1000.0;
+    patience = 80.0 in 1.0..=1000.0;
     /// A lead of this many times that doubt cuts the effort to a quarter.
     clear_lead = 4.0 in 0.1..=100.0;
     /// How far the effort follows the share of the board that bodies cover.
@@ -70,9 +70,9 @@ tunables! {
     /// How far the search acts on its beliefs about rivals; 0 takes every rival for an equal.
     modelling = 1.0 in 0.0..=1.0;
     /// The chance that a stranger is careless.
-    careless_prior = 0.2 in 0.001..=0.9;
+    careless_prior = 0.41 in 0.001..=0.9;
     /// The chance that a stranger is cautious.
-    cautious_prior = 0.3 in 0.001..=0.9;
+    cautious_prior = 0.27 in 0.001..=0.9;
     /// How sharply a careless snake follows the values of its moves.
     careless_sharpness = 8.0 in 0.0..=200.0;
     /// How many times likelier it is to make a move that nears food.

@@ -48,12 +48,14 @@ fn one_seed_gives_one_game_bit_for_bit_on_any_number_of_threads() {
 #[test]
 fn a_player_on_a_budget_spends_unevenly_and_about_its_income() {
     let folder = tempfile::tempdir().unwrap();
-    let players = ["search,budget=on,nodes=1000", "cautious"];
-    Contest { out: Some(folder.path().into()), ..contest(&players, 4) }.run(|_| {}).unwrap();
+    let players = ["search,budget=on,nodes=1000", "search,nodes=1000,name=capped"];
+    Contest { out: Some(folder.path().into()), opening_turns: 12, ..contest(&players, 4) }
+        .run(|_| {})
+        .unwrap();
     let mut spent = Vec::new();
     for file in files_in(folder.path()).unwrap() {
         let Replay { log, snakes, .. } = Replay::read(&file, "").unwrap();
-        let us = snakes.iter().find(|snake| snake.name != "cautious").unwrap();
+        let us = snakes.iter().find(|snake| snake.name != "capped").unwrap();
         let decisions = log.frames.iter().filter_map(|frame| frame.notes.decisions.get(&us.id));
         let decisions = decisions.filter_map(|decision| decision.read::<serde_json::Value>());
         spent.extend(decisions.map(|decision| decision["positions"].as_u64().unwrap_or(0)));

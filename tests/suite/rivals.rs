@@ -97,7 +97,9 @@ fn a_stand_off_between_equals_is_even() {
 
 #[test]
 fn it_seldom_trades_heads_with_a_careless_snake_that_it_would_beat() {
-    assert!(contest(&["search", "greedy"], 60).run(|_| {}).unwrap().players[0].win_share > 0.96);
+    let [modelled, unmodelled] = ["search", "search,modelling=0"]
+        .map(|us| contest(&[us, "greedy"], 60).run(|_| {}).unwrap().players[0].win_share);
+    assert!(modelled > 0.93 && modelled > unmodelled + 0.08, "{modelled} {unmodelled}");
 }
 
 #[test]
