@@ -263,7 +263,7 @@ fn play_tournament(args: &Args) -> Result<(TournamentReport, bool)> {
     let format = if args.gauntlet { Format::Gauntlet } else { Format::RoundRobin };
     let tournament =
         Tournament { field: args.contest()?, format, game_types: args.setup.game_types()? };
-    let bar = progress(Some(tournament.games()?).filter(|_| !args.forever), "games");
+    let bar = progress((!args.forever).then_some(tournament.games()?), "games");
     let mut checkpoint = Checkpoint::new(args.resume.as_deref());
     let mut report = TournamentReport::new(&tournament);
     if let Some(saved) = checkpoint.read()? {

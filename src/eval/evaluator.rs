@@ -185,7 +185,7 @@ impl Inference<'_> {
                 }
             }
             let skill = f32x16::block_splat(f32x4::load_array(simd, self.skill));
-            for four in self.values.as_flattened_mut().chunks_exact_mut(16).take(children.len().div_ceil(4)) {
+            for four in self.values.as_flattened_mut().as_chunks_mut::<16>().0.iter_mut().take(children.len().div_ceil(4)) {
                 self.payoff.expected(f32x16::from_slice(simd, four), skill).store_slice(four);
             }
         });

@@ -23,8 +23,8 @@ impl<const N: usize> Bits<N> {
     pub fn contains(&self, cell: Cell) -> bool {
         let mut found = false;
         if Self::IN_REGISTERS {
-            for word in 0..N {
-                found |= self.0[word] & Self::part(cell, word) != 0;
+            for (word, bits) in self.0.iter().enumerate() {
+                found |= bits & Self::part(cell, word) != 0;
             }
         } else {
             found = self.0[cell.index() % N] & Self::bit(cell) != 0;
@@ -51,8 +51,8 @@ impl<const N: usize> Bits<N> {
     #[inline(always)]
     fn update(&mut self, cell: Cell, change: impl Fn(u64, u64) -> u64) {
         if Self::IN_REGISTERS {
-            for word in 0..N {
-                self.0[word] = change(self.0[word], Self::part(cell, word));
+            for (word, bits) in self.0.iter_mut().enumerate() {
+                *bits = change(*bits, Self::part(cell, word));
             }
         } else {
             let word = &mut self.0[cell.index() % N];

@@ -170,9 +170,9 @@ impl<const N: usize, const P: usize> State<N, P> {
             return;
         }
         self.alive &= !dead;
-        for seat in 0..P {
+        for (seat, body) in self.bodies.iter_mut().enumerate() {
             if dead >> seat & 1 == 1 {
-                self.bodies[seat] = Bits::EMPTY;
+                *body = Bits::EMPTY;
             }
         }
     }

@@ -12,7 +12,6 @@ const PRUNINGS: usize = 2;
 
 impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "the word indexes many boards at once")]
     pub(super) fn write_chambers(
         &self,
         out: &mut Writer<'_, S>,

@@ -263,10 +263,10 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
                 frontier.gone[word] |= !alive & self.parent.bodies[seat].0[word];
             }
             frontier.running[seat] = alive;
-            for other in 0..P {
+            for (other, yields) in frontier.yields[seat].iter_mut().enumerate() {
                 let shorter =
                     of_seat::<S>(snakes.length, other).simd_lt(of_seat::<S>(snakes.length, seat));
-                frontier.yields[seat][other] = shorter.select(none, !none);
+                *yields = shorter.select(none, !none);
             }
         }
         let (mut empty, mut covered, mut food) = ([none; N], [none; N], [none; N]);
@@ -316,7 +316,6 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
             &self.schedule.bodies[(step - 1).min(HORIZON)],
         );
         let (start, words) = (*land, self.words_at(step));
-        #[expect(clippy::needless_range_loop, reason = "the word indexes many boards at once")]
         for word in 0..N {
             if !words.has(word) {
                 continue;

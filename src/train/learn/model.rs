@@ -102,7 +102,7 @@ impl<'a, S: Simd> Model<'a, S> {
                 add(simd, &mut hidden[nearest..], &self.sums[rival][hiddens + nearest..], 1.0);
             }
             clip(simd, hidden, HIDDEN_MAX);
-            for (first, second) in (0..).step_by(16).zip(second.chunks_exact_mut(16)) {
+            for (first, second) in (0..).step_by(16).zip(second.as_chunks_mut::<16>().0) {
                 let mut sums = [
                     f32x16::from_slice(
                         simd,
@@ -258,7 +258,7 @@ fn rows_of(snake: &SnakeInputs) -> [&[u16]; 2] {
 /// Adds the first part of each listed row of `width` to `sum`.
 #[inline(always)]
 fn gather<S: Simd>(simd: S, sum: &mut [f32], rows: &[f32], width: usize, listed: &[u16]) {
-    for (first, sum) in (0..).step_by(32).zip(sum.chunks_exact_mut(32)) {
+    for (first, sum) in (0..).step_by(32).zip(sum.as_chunks_mut::<32>().0) {
         let mut halves =
             [f32x16::from_slice(simd, &sum[..16]), f32x16::from_slice(simd, &sum[16..])];
         for &row in listed {
