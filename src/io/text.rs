@@ -1,12 +1,14 @@
 //! Bytes as text, and strangers' text made safe to show.
 
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 use std::borrow::Cow;
 use std::path::Path;
 
 /// The most characters of someone else's text that a message repeats.
 const MOST_SHOWN: usize = 200;
-/// Harmless characters that Rust would escape: quotes, the backslash, and what joins emoji.
-const UNESCAPED: [char; 4] = ['\'', '"', '\\', '\u{200d}'];
+/// Invisible, but it only joins emoji.
+const JOINER: char = '\u{200d}';
 
 /// Bytes as text. A byte-order mark is honoured, since Windows tools save files with one.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -17,6 +19,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 ///
 /// ```
 /// assert_eq!(goldtail::io::printable("Zoë's ❤️\x1b[2J\n"), r"Zoë's ❤️\u{1b}[2J\n");
+/// assert_eq!(goldtail::io::printable("नमस्ते\u{202e}"), r"नमस्ते\u{202e}");
 /// ```
 pub fn printable(text: &str) -> String {
     escaped(&text.chars().take(MOST_SHOWN).collect::<String>())
@@ -27,12 +30,17 @@ pub fn shown(path: &Path) -> String {
     escaped(&path.to_string_lossy())
 }
 
+/// Rust's own escaping would also take apart accents, and the vowels of many scripts.
 fn escaped(text: &str) -> String {
+    let invisible = GeneralCategoryGroup::Other.union(GeneralCategoryGroup::Separator);
+    let categories = CodePointMapData::<GeneralCategory>::new();
     let mut shown = String::new();
-    for piece in text.split_inclusive(UNESCAPED) {
-        let rest = piece.strip_suffix(UNESCAPED).unwrap_or(piece);
-        shown.extend(rest.escape_debug());
-        shown += &piece[rest.len()..];
+    for character in text.chars() {
+        if character != JOINER && invisible.contains(categories.get(character)) {
+            shown.extend(character.escape_debug());
+        } else {
+            shown.push(character);
+        }
     }
     shown
 }

@@ -104,10 +104,15 @@ fn a_rival_that_never_gambles_is_played_against_as_such() {
 /// A cramped duel, in which many lines are soon proven.
 fn searched(tree_bytes: usize, nodes: u64, threads: usize) -> Tree {
     let position = Position::from_drawing(
-        Mode::Constrictor,
-        &(". . . . . . .\n".repeat(2)
-            + "> A . . . . .\n. . . . . . B\n. . . . . . ^\n"
-            + ". . . . . . .\n"),
+        Mode::Standard,
+        "
+        > > > > > > v
+        . . . . . . v
+        . . . . A < <
+        . . . . . . .
+        > > B . . . .
+        ^ . . . . . .
+        ^ < < < < < .",
     )
     .unwrap();
     let (mut tree, budget) = (Tree::new(tree_bytes), Budget::nodes(nodes));
