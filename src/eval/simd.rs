@@ -8,9 +8,9 @@ use fearless_simd::{Level, f32x16, i32x16, prelude::*};
 macro_rules! vectorized {
     ($level:expr, $simd:ident => $work:expr) => {
         match $level {
-            fearless_simd::Level::Avx512($simd) => $simd.vectorize(#[inline(always)] || $work),
+            fearless_simd::Level::Avx512($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $work),
             #[cfg(not(target_feature = "avx512vbmi2"))]
-            fearless_simd::Level::Avx2($simd) => $simd.vectorize(#[inline(always)] || $work),
+            fearless_simd::Level::Avx2($simd) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $work),
             #[cfg(not(target_feature = "avx512vbmi2"))]
             _ => $crate::eval::portable!($simd => $work),
             #[cfg(target_feature = "avx512vbmi2")]
@@ -31,7 +31,8 @@ macro_rules! vectorized {
 macro_rules! portable {
     ($simd:ident => $work:expr) => {{
         let $simd = fearless_simd::Level::baseline().as_sse2().expect("x86-64 has SSE2");
-        $simd.vectorize(
+        fearless_simd::Simd::vectorize(
+            $simd,
             #[inline(always)]
             || $work,
         )

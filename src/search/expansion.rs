@@ -8,7 +8,6 @@ use super::tree::Tree;
 use super::worker::{PathEnd, Worker};
 use crate::eval::vectorized;
 use crate::game::{Direction, Directions, State};
-use fearless_simd::Simd;
 use rand::Rng;
 
 impl<const N: usize, const P: usize> Worker<'_, N, P> {

@@ -9,7 +9,7 @@ use super::solver::Solver;
 use super::tree::{ROOT, Tree};
 use crate::eval::{Evaluator, Payoff, Values, vectorized};
 use crate::game::{Direction, MAX_PLY, Random, State, World};
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 use rand::Rng;
 
 /// The end of a path from the root: a state, and the points that each seat has earned on the way.

@@ -12,7 +12,7 @@ use crate::eval::{Family, Net, Shape, Weights, vectorized, with_stack};
 use crate::game::Random;
 use adam::Adam;
 use anyhow::{Result, ensure};
-use fearless_simd::{Level, prelude::*};
+use fearless_simd::Level;
 use model::{Model, Totals};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
