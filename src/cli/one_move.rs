@@ -173,11 +173,11 @@ fn print_answer(position: &Position, Answer { decision, moves, .. }: &Answer) ->
         say!("  scores {}", scores.collect::<Vec<_>>().join(", "));
     }
     for (id, belief) in &decision.beliefs {
-        let [equal, cautious, careless] =
-            [belief.equal, belief.cautious, belief.careless].map(percent);
+        let [equal, cautious, simple, careless] =
+            [belief.equal, belief.cautious, belief.simple, belief.careless].map(percent);
         let letter = Position::letter(position.find(id).unwrap_or_default());
         say!(
-            "  rival  {letter} plays as an equal {equal}, cautiously {cautious}, carelessly {careless}"
+            "  rival  {letter} plays as an equal {equal}, cautiously {cautious}, simply {simple}, carelessly {careless}"
         );
     }
     say!("\n{}", super::review::move_table(moves.iter().map(|variation| variation.rated)));

@@ -1,15 +1,19 @@
 //! What we believe of how a rival plays: a weight for each style, updated from every move it makes.
 
 use super::Tuning;
-use super::solver::Solution;
-use crate::game::{Direction, Position, Seating};
 use serde::{Deserialize, Serialize};
 
-/// The chance that a rival plays in each style. The three add up to 1.
+/// One thing for each style, in the order of [`Belief`]'s fields.
+pub(super) type ByStyle<T> = [T; 4];
+
+/// The chance that a rival plays in each style. They add up to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Belief {
-    /// It heads for food and loosely follows each move's best case, as if no one could stop it.
+    /// It heads for the nearest food, as if no one could stop it.
     pub careless: f32,
+    /// It keeps away from heads that could kill it, but does not look ahead.
+    #[serde(default)]
+    pub simple: f32,
     /// It plays the move whose worst case is best, and so never gambles.
     pub cautious: f32,
     /// It plays as we do.
@@ -18,19 +22,20 @@ pub struct Belief {
 
 impl Belief {
     /// Certain that the snake plays as we do.
-    pub const EQUAL: Self = Self { careless: 0.0, cautious: 0.0, equal: 1.0 };
+    pub const EQUAL: Self = Self { careless: 0.0, simple: 0.0, cautious: 0.0, equal: 1.0 };
 
     /// Certain that it never gambles.
-    pub const CAUTIOUS: Self = Self { careless: 0.0, cautious: 1.0, equal: 0.0 };
+    pub const CAUTIOUS: Self = Self { cautious: 1.0, equal: 0.0, ..Self::EQUAL };
 
     /// What we believe of a stranger.
     pub(super) fn prior(tuning: &Tuning) -> Self {
-        let (careless, cautious) = (tuning.careless_prior, tuning.cautious_prior);
-        Self::of([careless, cautious, (1.0 - careless - cautious).max(0.0)])
+        let Tuning { careless_prior, simple_prior, cautious_prior, .. } = *tuning;
+        let equal = (1.0 - careless_prior - simple_prior - cautious_prior).max(0.0);
+        Self::of([careless_prior, simple_prior, cautious_prior, equal])
     }
 
     /// The belief after a move with these `likelihoods`, which goes a `share` of the way to Bayes's.
-    pub(super) fn after(self, likelihoods: Likelihoods, share: f32) -> Self {
+    pub(super) fn after(self, likelihoods: ByStyle<f32>, share: f32) -> Self {
         let posterior = std::array::from_fn(|style| self.weights()[style] * likelihoods[style]);
         self.blended(Self::of(posterior), share)
     }
@@ -46,6 +51,7 @@ impl Belief {
     fn skill(self, tuning: &Tuning) -> f32 {
         let chance = |skill: f32| skill / (1.0 + skill);
         let chance = self.careless * chance(tuning.careless_skill)
+            + self.simple * chance(tuning.simple_skill)
             + self.cautious * chance(tuning.cautious_skill)
             + self.equal * chance(1.0);
         chance / (1.0 - chance)
@@ -59,61 +65,18 @@ impl Belief {
         steps.take_while(|&step| step >= skill).last().unwrap_or(1.0)
     }
 
-    /// The skill of a snake that goes for a draw, and so is not cautious.
+    /// The skill of a snake that goes for a draw, as only the careless and equals do.
     pub(super) fn skill_if_it_trades(self, tuning: &Tuning) -> f32 {
-        Self::of([self.careless, 0.0, self.equal.max(f32::MIN_POSITIVE)]).skill(tuning)
+        Self::of([self.careless, 0.0, 0.0, self.equal.max(f32::MIN_POSITIVE)]).skill(tuning)
     }
 
-    fn weights(self) -> [f32; 3] {
-        [self.careless, self.cautious, self.equal]
+    fn weights(self) -> ByStyle<f32> {
+        [self.careless, self.simple, self.cautious, self.equal]
     }
 
-    fn of(weights: [f32; 3]) -> Self {
+    fn of(weights: ByStyle<f32>) -> Self {
         let total: f32 = weights.iter().sum();
-        let [careless, cautious, equal] = weights.map(|weight| weight / total);
-        Self { careless, cautious, equal }
+        let [careless, simple, cautious, equal] = weights.map(|weight| weight / total);
+        Self { careless, simple, cautious, equal }
     }
-}
-
-/// The chance of one move under each style.
-pub(super) type Likelihoods = [f32; 3];
-
-/// Those of the move that `seat` has `played` in a solved turn. A rival sees other values than ours,
-/// so a move's weight falls only as `1 / (1 + sharpness * loss)`, which fits real snakes better than
-/// a softmax does.
-pub(super) fn likelihoods(
-    solution: &Solution,
-    seat: usize,
-    played: Direction,
-    tuning: &Tuning,
-) -> Likelihoods {
-    let lanes =
-        || (0..4).map(|direction| 4 * direction + seat).filter(|&lane| solution.policy[lane] > 0.0);
-    let Some(chosen) = lanes().find(|&lane| lane / 4 == played as usize) else { return [1.0; 3] };
-    let value = lanes().map(|lane| solution.policy[lane] * solution.expected[lane]).sum::<f32>();
-    let magnification =
-        (0.5 / (value - value * value).max(f32::MIN_POSITIVE).sqrt()).min(tuning.magnification);
-    let [cautious, equal] = [&solution.worst, &solution.utility].map(|values| {
-        let best = lanes().map(|lane| values[lane]).fold(0.0, f32::max);
-        let loss = |lane: usize| (best - values[lane]) * magnification;
-        let weight = |lane: usize| 1.0 / (1.0 + loss(lane) * tuning.evidence_sharpness);
-        weight(chosen) / lanes().map(weight).sum::<f32>()
-    });
-    [solution.careless[chosen], cautious, equal]
-}
-
-/// A bit at `4 * move + seat` for each move that takes a seated snake nearer to its nearest food.
-pub(super) fn feeding_lanes(position: &Position, seating: &Seating) -> u16 {
-    let grid = &position.grid;
-    let to_food = |cell| position.food.iter().map(|&food| grid.distance(cell, food)).min();
-    let mut lanes = 0;
-    for (seat, &snake) in seating.0.iter().enumerate().skip(1) {
-        let head = position.snakes[snake].head();
-        for direction in Direction::ALL {
-            let nears =
-                grid.neighbour(head, direction).is_some_and(|to| to_food(to) < to_food(head));
-            lanes |= u16::from(nears) << (4 * direction as usize + seat);
-        }
-    }
-    lanes
 }

@@ -9,6 +9,7 @@ mod budget;
 mod chance;
 mod choice;
 mod expansion;
+mod habits;
 mod line;
 mod node;
 mod pacing;

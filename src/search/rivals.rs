@@ -1,6 +1,6 @@
 //! Beliefs about the rivals of one game, and about those of earlier games by name.
 
-use super::belief::Likelihoods;
+use super::belief::ByStyle;
 use super::{Belief, Tuning};
 use lru::LruCache;
 use parking_lot::Mutex;
@@ -47,7 +47,7 @@ impl Rivals {
     }
 
     /// Learns from one turn's moves, each with its maker's id.
-    pub fn observe(&mut self, moves: &[(&Arc<str>, Likelihoods)], tuning: &Tuning) {
+    pub fn observe(&mut self, moves: &[(&Arc<str>, ByStyle<f32>)], tuning: &Tuning) {
         for &(id, _) in moves {
             // One game's moves are not independent, so each counts in part. The ladder seats
             // snakes of near rank together, so the others' moves tell a little too.

@@ -1,5 +1,6 @@
 //! Grows a tree until its budget is spent, on as many threads as that allows.
 
+use super::habits::{Cues, Habits};
 use super::node::{EdgeProof, Header, Node, ONE, Packed};
 use super::pacing::Pacer;
 use super::progress::{Halt, Progress};
@@ -19,6 +20,7 @@ const TIME_TO_PRUNE: Duration = Duration::from_millis(30);
 /// What a run found.
 pub(super) struct Root {
     pub solution: Solution,
+    pub habits: Habits,
     /// Each seat's, if all play this turn as equals, and with their believed skill taken out.
     pub win_chances: Values,
     pub positions: u64,
@@ -35,8 +37,7 @@ pub(super) struct Run<'a> {
     pub beliefs: [Belief; SEATS],
     /// By seat, the factor on its strength.
     pub skill: Values,
-    /// The root's moves towards food, by lane.
-    pub feeding_lanes: u16,
+    pub cues: Cues,
     pub partisan: bool,
     pub forced: Option<Direction>,
     pub budget: &'a Budget,
@@ -71,12 +72,15 @@ impl Seated for Run<'_> {
             queued: Vec::new(),
             outcomes: Vec::new(),
         };
-        worker.solvers[0].feeding_lanes = self.feeding_lanes;
         with_stack(|| {
             if tree.is_empty() {
                 worker.progress.resume();
                 worker.expand_moves(tree, &root, worker.open_moves(&state), [u16::MAX / 2; SEATS]);
             }
+            let open = worker.open_moves(&state);
+            worker.evaluator.prepare(&worker.world, &state, &open);
+            let habits = Habits::of(self.cues, worker.evaluator.policy(&state).unwrap_or_default());
+            worker.solvers[0].follow(&habits, &self.beliefs, tree.node(ROOT));
             let covered: usize = state.bodies.iter().map(|body| body.len()).sum();
             let crowding = covered as f32 / worker.world.grid.area() as f32;
             let inherited = tree.node(ROOT).header().visits;
@@ -100,7 +104,7 @@ impl Seated for Run<'_> {
             };
             let value = value.map(|value| f32::from(value) / ONE);
             let win_chances = payoff.win_chances(&value[..worker.snakes], &skill);
-            Root { solution, win_chances, positions, depth: deepest }
+            Root { solution, habits, win_chances, positions, depth: deepest }
         })
     }
 }

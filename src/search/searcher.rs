@@ -1,10 +1,10 @@
 //! One snake's search through one game: the kept tree, and its beliefs about the rivals.
 
-use super::belief::{feeding_lanes, likelihoods};
 use super::chance::Outcome;
+use super::habits::{Cues, Habits};
 use super::pool::Lease;
 use super::rivals::Rivals;
-use super::run::Run;
+use super::run::{Root, Run};
 use super::solver::Solution;
 use super::tree::{ROOT, Tree};
 use super::{Analysis, Belief, Budget, Forecast, Replies, Reputations, TreePool, Tuning, line};
@@ -62,6 +62,7 @@ struct LastSearch {
     question: Question,
     skill: Values,
     solution: Solution,
+    habits: Habits,
     lease: Lease,
 }
 
@@ -183,7 +184,7 @@ impl Searcher {
             payoff,
             beliefs,
             skill,
-            feeding_lanes: if partisan { feeding_lanes(position, seating) } else { 0 },
+            cues: if partisan { Cues::of(position, seating) } else { Cues::default() },
             partisan,
             forced,
             budget,
@@ -204,7 +205,8 @@ impl Searcher {
             analysis.apply_proof(tree.node(ROOT));
         }
         let (position, lease) = (position.clone(), self.pool.leave(tree));
-        self.last = Some(LastSearch { position, question, skill, solution: root.solution, lease });
+        let Root { solution, habits, .. } = root;
+        self.last = Some(LastSearch { position, question, skill, solution, habits, lease });
         analysis
     }
 
@@ -239,7 +241,8 @@ impl Searcher {
     fn observe(&mut self, last: &LastSearch, moves: Vec<Option<Direction>>) {
         let (tuning, seated) = (&self.tuning, last.question.seating.0.iter().enumerate().skip(1));
         let evidence = |(seat, &rival): (usize, &usize)| {
-            let likelihoods = likelihoods(&last.solution, seat, moves[seat]?, tuning);
+            let likelihoods =
+                last.habits.likelihoods(&last.position, &last.solution, seat, moves[seat]?, tuning);
             Some((&last.position.snakes[rival].id, likelihoods))
         };
         let seen: Vec<_> = seated.filter(|_| last.question.partisan).filter_map(evidence).collect();

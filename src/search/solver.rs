@@ -3,6 +3,7 @@
 //! One vector holds a number for every move of every seat, at lane `4 * move + seat`.
 //! `docs/architecture.md` has the formula.
 
+use super::habits::Habits;
 use super::node::{ByMove, Header, Node, ONE, Packed};
 use super::{Belief, Tuning};
 use crate::eval::{Values, exp, vectorized};
@@ -34,13 +35,12 @@ pub(super) struct Solver<const P: usize> {
     styles: Option<Styles>,
     /// In a duel, the lanes of the moves that may end in a draw, which is death to the cautious.
     pub drawing_lanes: u16,
-    /// The lanes of the moves towards the nearest food, which draw the careless.
-    pub feeding_lanes: u16,
 }
 
 #[derive(Clone, Copy)]
 struct Styles {
-    careless: Values,
+    /// The policies of the styles that do not look ahead, each times its weight.
+    habitual: MoveNumbers,
     cautious: Values,
     equal: Values,
 }
@@ -52,8 +52,6 @@ pub(super) struct Solution {
     pub expected: MoveNumbers,
     /// Against the replies that hurt it most.
     pub worst: MoveNumbers,
-    /// Each move's chance, if the snake is careless.
-    pub careless: MoveNumbers,
     /// The blend of the expected and the worst that an equal follows.
     pub utility: MoveNumbers,
 }
@@ -71,11 +69,23 @@ pub(super) struct Evaluated<'a> {
 impl<const P: usize> Solver<P> {
     pub fn new(level: Level, tuning: Tuning, beliefs: &[Belief; SEATS]) -> Self {
         let styles = beliefs.iter().any(|&belief| belief != Belief::EQUAL).then(|| Styles {
-            careless: beliefs.map(|belief| belief.careless),
+            habitual: [0.0; 16],
             cautious: beliefs.map(|belief| belief.cautious),
             equal: beliefs.map(|belief| belief.equal),
         });
-        Self { level, tuning, styles, drawing_lanes: 0, feeding_lanes: 0 }
+        Self { level, tuning, styles, drawing_lanes: 0 }
+    }
+
+    /// Has the careless and the simple share of each seat play `node` by habit.
+    pub fn follow(&mut self, habits: &Habits, beliefs: &[Belief; SEATS], node: Node<'_>) {
+        let (Some(styles), policy) = (&mut self.styles, node.policy()) else { return };
+        for (seat, belief) in beliefs.iter().enumerate() {
+            let lanes = || (seat..16).step_by(4).filter(|&lane| policy[lane] > 0);
+            for (habit, weight) in habits.0.iter().zip([belief.careless, belief.simple]) {
+                let total: f32 = lanes().map(|lane| habit[lane]).sum();
+                lanes().for_each(|lane| styles.habitual[lane] += weight * habit[lane] / total);
+            }
+        }
     }
 
     /// Solves a new node from even policies, and returns its value.
@@ -124,7 +134,7 @@ impl<const P: usize> Solver<P> {
             policies.find_worst();
             policies.weigh();
             let (policy, expected, worst) = (*policies.policy, *policies.expected, *policies.worst);
-            Solution { policy, expected, worst, careless: *policies.careless(), utility: *policies.utility() }
+            Solution { policy, expected, worst, utility: *policies.utility() }
         })
     }
 }
@@ -204,7 +214,7 @@ impl<'a, S: Simd, const P: usize> Policies<'a, S, P> {
             equal = by_seat(simd, styles.equal);
             others = self.softmax(self.worst * self.magnification * self.sharpness)
                 * by_seat(simd, styles.cautious)
-                + self.careless() * by_seat(simd, styles.careless);
+                + f32x16::load_array(simd, styles.habitual);
         }
         // Visits that came at once still move the policy as far, in a few steps.
         for step in 0..visits.bit_width().min(MOST_STEPS) {
@@ -239,29 +249,18 @@ impl<'a, S: Simd, const P: usize> Policies<'a, S, P> {
 
     #[inline(always)]
     fn find_worst(&mut self) {
-        self.worst = self.least(0);
-        if P == 2 {
-            self.worst = mask32x16::from_bitmask(self.simd, self.solver.drawing_lanes.into())
-                .select(f32x16::splat(self.simd, 0.0), self.worst);
-        }
-    }
-
-    #[inline(always)]
-    fn best(&self) -> f32x16<S> {
-        self.least(u16::MAX)
-    }
-
-    /// Each move's least value; with every bit of `flip` set, the order is reversed.
-    #[inline(always)]
-    fn least(&self, flip: u16) -> f32x16<S> {
         let simd = self.simd;
         let mut least = u16x16::splat(simd, u16::MAX);
         for (value, edge) in self.node.edges() {
-            let value = u64x4::splat(simd, bytemuck::cast(value)).bitcast::<u16x16<S>>() ^ flip;
+            let value = u64x4::splat(simd, bytemuck::cast(value)).bitcast::<u16x16<S>>();
             least =
                 mask16x16::from_bitmask(simd, edge.lanes.into()).select(least.min(value), least);
         }
-        widen(least ^ flip) * LEAST_CHANCE
+        self.worst = widen(least) * LEAST_CHANCE;
+        if P == 2 {
+            self.worst = mask32x16::from_bitmask(simd, self.solver.drawing_lanes.into())
+                .select(f32x16::splat(simd, 0.0), self.worst);
+        }
     }
 
     /// Among three or more, two equal snakes that want one cell play chicken, which has an
@@ -278,19 +277,6 @@ impl<'a, S: Simd, const P: usize> Policies<'a, S, P> {
     #[inline(always)]
     fn logit_response(&self) -> f32x16<S> {
         self.softmax(self.utility() * self.magnification * self.sharpness)
-    }
-
-    /// A move's weight falls slowly as its best case falls short of the others', and food draws.
-    #[inline(always)]
-    fn careless(&self) -> f32x16<S> {
-        let (zero, one) = (f32x16::splat(self.simd, 0.0), f32x16::splat(self.simd, 1.0));
-        let best = self.legal.select(self.best(), zero);
-        let loss = (most(best) - best) * self.magnification;
-        let tuning = &self.solver.tuning;
-        let appeal = mask32x16::from_bitmask(self.simd, self.solver.feeding_lanes.into())
-            .select(one * tuning.careless_appetite, one);
-        let weights = self.legal.select(appeal / (loss * tuning.careless_sharpness + 1.0), zero);
-        weights / total(weights).max(1.0)
     }
 
     #[inline(always)]

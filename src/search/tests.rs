@@ -125,7 +125,7 @@ fn searched(tree_bytes: usize, nodes: u64, threads: usize) -> Tree {
         payoff: Payoff::of(Prize::Rating),
         beliefs: [Belief::EQUAL; SEATS],
         skill: [1.0; SEATS],
-        feeding_lanes: 0,
+        cues: Default::default(),
         partisan: false,
         forced: None,
         budget: &budget,

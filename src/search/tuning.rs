@@ -70,23 +70,23 @@ tunables! {
     /// How far the search acts on its beliefs about rivals; 0 takes every rival for an equal.
     modelling = 1.0 in 0.0..=1.0;
     /// The chance that a stranger is careless.
-    careless_prior = 0.41 in 0.001..=0.9;
+    careless_prior = 0.1 in 0.001..=0.9;
+    /// The chance that a stranger is simple.
+    simple_prior = 0.2 in 0.001..=0.9;
     /// The chance that a stranger is cautious.
-    cautious_prior = 0.27 in 0.001..=0.9;
-    /// How sharply a careless snake follows the values of its moves.
-    careless_sharpness = 8.0 in 0.0..=200.0;
-    /// How many times likelier it is to make a move that nears food.
-    careless_appetite = 4.0 in 1.0..=100.0;
-    /// How sharply the other styles are seen to follow our values of their moves.
+    cautious_prior = 0.4 in 0.001..=0.9;
+    /// How sharply the styles that search are seen to follow our values of their moves.
     evidence_sharpness = 1000.0 in 1.0..=2000.0;
     /// The share of the way to the posterior that a belief goes with each move.
-    trust = 0.6 in 0.0..=1.0;
+    trust = 0.9 in 0.0..=1.0;
     /// The same for each move of another rival.
-    company = 0.5 in 0.0..=1.0;
+    company = 0.4 in 0.0..=1.0;
     /// The share of the way back to the prior that a belief goes with each move.
-    forgetting = 0.02 in 0.0..=0.5;
+    forgetting = 0.01 in 0.0..=0.5;
     /// A careless snake's odds of outlasting us from an even position.
     careless_skill = 0.01 in 0.001..=1.0;
+    /// The same for a simple one.
+    simple_skill = 0.01 in 0.001..=1.0;
     /// The same for a cautious one.
     cautious_skill = 0.7 in 0.001..=1.0;
     /// The factor between the odds that the tree can play with.

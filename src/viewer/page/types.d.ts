@@ -97,7 +97,7 @@ type SnakeReport = {
 };
 
 type Plan = { danger: Point[]; goals: { at: Point; verdict: string }[]; path: Point[] };
-type Belief = { equal: number; cautious: number; careless: number };
+type Belief = { equal: number; cautious: number; simple?: number; careless: number };
 type Decision = { move: Direction; reason: string; plan?: Plan; beliefs?: Record<string, Belief> };
 
 type TurnFacts = { request: MoveRequest; moves?: RatedMove[] | null; recorded?: Decision | null };
