@@ -1,6 +1,9 @@
 //! What we believe of how a rival plays: a weight for each style, updated from every move it makes.
 
 use super::Tuning;
+use super::node::{ONE, Packed};
+use crate::eval::Values;
+use crate::game::SEATS;
 use serde::{Deserialize, Serialize};
 
 /// One thing for each style, in the order of [`Belief`]'s fields.
@@ -48,7 +51,7 @@ impl Belief {
 
     /// The snake's odds of outlasting us from an even position. The net has learnt from equals,
     /// and without this would gamble away games that patience wins.
-    fn skill(self, tuning: &Tuning) -> f32 {
+    pub(super) fn skill(self, tuning: &Tuning) -> f32 {
         let chance = |skill: f32| skill / (1.0 + skill);
         let chance = self.careless * chance(tuning.careless_skill)
             + self.simple * chance(tuning.simple_skill)
@@ -57,17 +60,9 @@ impl Belief {
         chance / (1.0 - chance)
     }
 
-    /// The skill that the tree plays with. Values found at two skills do not compare, so it moves
-    /// in steps, and the tree is kept between them.
-    pub(super) fn stepped_skill(self, tuning: &Tuning) -> f32 {
-        let skill = self.skill(tuning);
-        let steps = std::iter::successors(Some(1.0), |step| Some(step / tuning.skill_step));
-        steps.take_while(|&step| step >= skill).last().unwrap_or(1.0)
-    }
-
-    /// The skill of a snake that goes for a draw, as only the careless and equals do.
-    pub(super) fn skill_if_it_trades(self, tuning: &Tuning) -> f32 {
-        Self::of([self.careless, 0.0, 0.0, self.equal.max(f32::MIN_POSITIVE)]).skill(tuning)
+    /// The belief once the snake has gone for a draw, as only the careless and equals do.
+    pub(super) fn if_it_trades(self) -> Self {
+        Self::of([self.careless, 0.0, 0.0, self.equal.max(f32::MIN_POSITIVE)])
     }
 
     fn weights(self) -> ByStyle<f32> {
@@ -79,4 +74,50 @@ impl Belief {
         let [careless, simple, cautious, equal] = weights.map(|weight| weight / total);
         Self { careless, simple, cautious, equal }
     }
+}
+
+/// What beliefs do to the values in a tree. Values on two scales do not compare, so it moves in
+/// steps, and a tree is kept between them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Scale {
+    /// By seat, the factor on its strength.
+    pub skill: Values,
+    /// By seat, the share of its later moves that are random. An equal would swerve from many
+    /// a collision that a careless snake walks into.
+    pub tremble: Values,
+    /// What a drawn duel is worth later in the tree. To the rival it is an even position.
+    pub draw: Packed,
+}
+
+impl Scale {
+    pub fn of(beliefs: &[Belief; SEATS], tuning: &Tuning) -> Self {
+        let stepped = |belief: Belief| {
+            let skill = belief.skill(tuning);
+            let steps = std::iter::successors(Some(1.0), |step| Some(step / tuning.skill_step));
+            steps.take_while(|&step| step >= skill).last().unwrap_or(1.0)
+        };
+        let skill = beliefs.map(stepped);
+        let carelessness = beliefs.map(|belief| (belief.careless * 3.0).floor().min(2.0) / 2.0);
+        // To shun later draws with a stranger would give ground before we know it.
+        let ours = if carelessness[1] == 1.0 { u16::MAX / 2 } else { share(skill[0], skill[1]) };
+        Self {
+            skill,
+            tremble: carelessness.map(|carelessness| carelessness * tuning.tremble),
+            draw: [ours, share(skill[1], skill[0]), 0, 0],
+        }
+    }
+
+    /// A draw on the turn at hand, which needs no steps.
+    pub fn draw_now(&self, rival: Belief, tuning: &Tuning) -> Packed {
+        [share(rival.if_it_trades().skill(tuning), self.skill[1]), self.draw[1], 0, 0]
+    }
+
+    /// An even duel.
+    pub fn even(&self) -> Packed {
+        [share(self.skill[0], self.skill[1]), self.draw[1], 0, 0]
+    }
+}
+
+fn share(own: f32, other: f32) -> u16 {
+    (own / (own + other) * ONE) as u16
 }

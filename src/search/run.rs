@@ -1,5 +1,6 @@
 //! Grows a tree until its budget is spent, on as many threads as that allows.
 
+use super::belief::Scale;
 use super::habits::{Cues, Habits};
 use super::node::{EdgeProof, Header, Node, ONE, Packed};
 use super::pacing::Pacer;
@@ -35,8 +36,7 @@ pub(super) struct Run<'a> {
     pub payoff: Payoff,
     /// By seat.
     pub beliefs: [Belief; SEATS],
-    /// By seat, the factor on its strength.
-    pub skill: Values,
+    pub scale: Scale,
     pub cues: Cues,
     pub partisan: bool,
     pub forced: Option<Direction>,
@@ -50,9 +50,10 @@ impl Seated for Run<'_> {
     const OUTCOMES: Outcomes = Outcomes::Each;
 
     fn run<const N: usize, const P: usize>(self, world: World<N, P>, state: State<N, P>) -> Root {
-        let Self { tuning, level, payoff, skill, budget, tree, .. } = self;
+        let Self { tuning, level, payoff, scale, budget, tree, .. } = self;
+        let Scale { skill, tremble, draw } = scale;
         let root = PathEnd { state, points: [0.0; SEATS] };
-        // To count on a rival's blunders past the turn at hand would be to play for hope.
+        // To count on a rival's habits past the turn at hand would be to play for hope.
         let later = [self.beliefs[0], Belief::EQUAL, Belief::EQUAL, Belief::EQUAL];
         let mut worker = Worker {
             level,
@@ -61,7 +62,7 @@ impl Seated for Run<'_> {
             solvers: [self.beliefs, later].map(|beliefs| Solver::new(level, *tuning, &beliefs)),
             tuning,
             payoff,
-            draw: skill.map(|own| (own / (skill[0] + skill[1]) * ONE) as u16),
+            draw,
             snakes: state.alive.count_ones() as usize,
             partisan: self.partisan,
             forced: self.forced,
@@ -72,6 +73,7 @@ impl Seated for Run<'_> {
             queued: Vec::new(),
             outcomes: Vec::new(),
         };
+        worker.solvers[1].tremble = (tremble != [0.0; SEATS]).then_some(tremble);
         with_stack(|| {
             if tree.is_empty() {
                 worker.progress.resume();
@@ -85,9 +87,8 @@ impl Seated for Run<'_> {
             let crowding = covered as f32 / worker.world.grid.area() as f32;
             let inherited = tree.node(ROOT).header().visits;
             worker.pacer = budget.usual.map(|usual| Pacer::new(usual, crowding, inherited));
-            let trader = self.beliefs[1].skill_if_it_trades(tuning);
-            let half_a_point = (trader / (trader + skill[1]) * ONE) as u16;
-            let draws = face_draws(&mut worker, tree.node(ROOT), &root, half_a_point);
+            let draw_now = scale.draw_now(self.beliefs[1], tuning);
+            let draws = face_draws(&mut worker, tree.node(ROOT), &root, draw_now);
             while worker.progress.halt != Some(Halt::Done)
                 && search_together(&mut worker, tree, &root, budget) == Halt::TreeFull
                 && budget.has_time(TIME_TO_PRUNE)
@@ -98,7 +99,7 @@ impl Seated for Run<'_> {
             let solution = worker.solvers[0].solution(tree.node(ROOT));
             let value = if self.beliefs != [Belief::EQUAL; SEATS] {
                 let equals = Solver::<P>::new(level, *tuning, &[Belief::EQUAL; SEATS]);
-                solved_afresh(&equals, tree.node(ROOT), &draws, worker.draw)
+                solved_afresh(&equals, tree.node(ROOT), &draws, scale.even())
             } else {
                 tree.node(ROOT).value()
             };
@@ -109,14 +110,12 @@ impl Seated for Run<'_> {
     }
 }
 
-/// Finds the edges of a duel's root that end in a draw, and gives us `half_a_point` for them, which
-/// is on the tree's scale. Later draws stay even, since by then we know more of the rival: to shun
-/// them now would give ground to every stranger, and make an equal's moves look careless.
+/// Finds the edges of a duel's root that end in a draw, and makes them worth `draw`.
 fn face_draws<const N: usize, const P: usize>(
     worker: &mut Worker<'_, N, P>,
     node: Node<'_>,
     root: &PathEnd<N, P>,
-    half_a_point: u16,
+    draw: Packed,
 ) -> Vec<usize> {
     const RIVALS_LANES: u16 = 0x2222;
     let edges = (0..node.edges().len()).filter(|_| P == 2 && worker.partisan);
@@ -125,7 +124,7 @@ fn face_draws<const N: usize, const P: usize>(
     let is_draw = |&index: &usize| worker.play(root, node.edge(index)).state.alive == 0;
     let draws: Vec<_> = closed.into_iter().filter(is_draw).collect();
     for &index in &draws {
-        node.init_value(index, [half_a_point, worker.draw[1], 0, 0]);
+        node.init_value(index, draw);
         worker.solvers[0].drawing_lanes |= node.edge(index).lanes & RIVALS_LANES;
     }
     draws

@@ -1,5 +1,6 @@
 //! One snake's search through one game: the kept tree, and its beliefs about the rivals.
 
+use super::belief::Scale;
 use super::chance::Outcome;
 use super::habits::{Cues, Habits};
 use super::pool::Lease;
@@ -8,7 +9,7 @@ use super::run::{Root, Run};
 use super::solver::Solution;
 use super::tree::{ROOT, Tree};
 use super::{Analysis, Belief, Budget, Forecast, Replies, Reputations, TreePool, Tuning, line};
-use crate::eval::{Family, Net, Payoff, Values};
+use crate::eval::{Family, Net, Payoff};
 use crate::game::{Direction, Position, Prize, Random, Seating};
 use fearless_simd::Level;
 use rand::SeedableRng;
@@ -60,7 +61,7 @@ struct Question {
 struct LastSearch {
     position: Position,
     question: Question,
-    skill: Values,
+    scale: Scale,
     solution: Solution,
     habits: Habits,
     lease: Lease,
@@ -162,7 +163,7 @@ impl Searcher {
     }
 
     fn search(&mut self, position: &Position, question: Question, budget: &Budget) -> Analysis {
-        let kept_skill = self.last.as_ref().map(|last| last.skill);
+        let kept_scale = self.last.as_ref().map(|last| last.scale);
         let mut tree = self.resume(position, &question);
         let Question { ref seating, partisan, forced, prize } = question;
         let mut beliefs = [self.own_style, Belief::EQUAL, Belief::EQUAL, Belief::EQUAL];
@@ -171,8 +172,8 @@ impl Searcher {
             *belief = Belief::EQUAL.blended(held, self.tuning.modelling);
         }
         let Self { net, tuning, level, random, .. } = self;
-        let skill = beliefs.map(|belief| belief.stepped_skill(tuning));
-        if kept_skill != Some(skill) {
+        let scale = Scale::of(&beliefs, tuning);
+        if kept_scale != Some(scale) {
             tree.clear();
         }
         let (family, payoff) = (Family::of(position), Payoff::of(prize));
@@ -183,7 +184,7 @@ impl Searcher {
             level: *level,
             payoff,
             beliefs,
-            skill,
+            scale,
             cues: if partisan { Cues::of(position, seating) } else { Cues::default() },
             partisan,
             forced,
@@ -206,7 +207,7 @@ impl Searcher {
         }
         let (position, lease) = (position.clone(), self.pool.leave(tree));
         let Root { solution, habits, .. } = root;
-        self.last = Some(LastSearch { position, question, skill, solution, habits, lease });
+        self.last = Some(LastSearch { position, question, scale, solution, habits, lease });
         analysis
     }
 

@@ -35,6 +35,8 @@ pub(super) struct Solver<const P: usize> {
     styles: Option<Styles>,
     /// In a duel, the lanes of the moves that may end in a draw, which is death to the cautious.
     pub drawing_lanes: u16,
+    /// By seat, the share of its moves that are random.
+    pub tremble: Option<Values>,
 }
 
 #[derive(Clone, Copy)]
@@ -73,7 +75,7 @@ impl<const P: usize> Solver<P> {
             cautious: beliefs.map(|belief| belief.cautious),
             equal: beliefs.map(|belief| belief.equal),
         });
-        Self { level, tuning, styles, drawing_lanes: 0 }
+        Self { level, tuning, styles, drawing_lanes: 0, tremble: None }
     }
 
     /// Has the careless and the simple share of each seat play `node` by habit.
@@ -165,8 +167,7 @@ impl<'a, S: Simd, const P: usize> Policies<'a, S, P> {
     #[inline(always)]
     fn even(simd: S, solver: &'a Solver<P>, node: Node<'a>, header: Header, guess: Packed) -> Self {
         let is_legal = (u32x16::load_array(simd, LEGAL_BITS) & u32::from(header.legal)).simd_gt(0);
-        let one_each = is_legal.select(f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0));
-        Self::with(solver, node, header, one_each / total(one_each).max(1.0), [0; 16], guess)
+        Self::with(solver, node, header, evenly(simd, is_legal), [0; 16], guess)
     }
 
     #[inline(always)]
@@ -226,7 +227,10 @@ impl<'a, S: Simd, const P: usize> Policies<'a, S, P> {
     }
 
     #[inline(always)]
-    fn approach(&mut self, target: f32x16<S>, pace: f32) {
+    fn approach(&mut self, mut target: f32x16<S>, pace: f32) {
+        if let Some(tremble) = self.solver.tremble {
+            target += (evenly(self.simd, self.legal) - target) * by_seat(self.simd, tremble);
+        }
         let policy = (self.policy + (target - self.policy) * pace).max(LEAST_CHANCE);
         self.policy = self.legal.select(policy, f32x16::splat(self.simd, 0.0));
     }
@@ -339,6 +343,13 @@ fn unpack<S: Simd>(simd: S, value: Packed) -> f32x16<S> {
 #[inline(always)]
 fn by_seat<S: Simd>(simd: S, numbers: Values) -> f32x16<S> {
     f32x16::block_splat(f32x4::load_array(simd, numbers))
+}
+
+/// The policy that plays all `legal` moves alike.
+#[inline(always)]
+fn evenly<S: Simd>(simd: S, legal: mask32x16<S>) -> f32x16<S> {
+    let one_each = legal.select(f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0));
+    one_each / total(one_each).max(1.0)
 }
 
 /// Each seat's sum over its moves, repeated for every move.

@@ -1,5 +1,6 @@
 //! The solver against games with known answers, and the tree after compaction and after threads.
 
+use super::belief::Scale;
 use super::node::{Edge, EdgeProof, Header, Node, ONE, Packed};
 use super::run::Run;
 use super::solver::{Evaluated, Solution, Solver};
@@ -124,7 +125,7 @@ fn searched(tree_bytes: usize, nodes: u64, threads: usize) -> Tree {
         level: Level::new(),
         payoff: Payoff::of(Prize::Rating),
         beliefs: [Belief::EQUAL; SEATS],
-        skill: [1.0; SEATS],
+        scale: Scale::of(&[Belief::EQUAL; SEATS], &Tuning::default()),
         cues: Default::default(),
         partisan: false,
         forced: None,

@@ -70,7 +70,7 @@ tunables! {
     /// How far the search acts on its beliefs about rivals; 0 takes every rival for an equal.
     modelling = 1.0 in 0.0..=1.0;
     /// The chance that a stranger is careless.
-    careless_prior = 0.1 in 0.001..=0.9;
+    careless_prior = 0.14 in 0.001..=0.9;
     /// The chance that a stranger is simple.
     simple_prior = 0.2 in 0.001..=0.9;
     /// The chance that a stranger is cautious.
@@ -89,6 +89,8 @@ tunables! {
     simple_skill = 0.01 in 0.001..=1.0;
     /// The same for a cautious one.
     cautious_skill = 0.7 in 0.001..=1.0;
+    /// The share of random moves, after the turn at hand, of a rival that is surely careless.
+    tremble = 0.4 in 0.0..=1.0;
     /// The factor between the odds that the tree can play with.
     skill_step = 2.0 in 1.05..=100.0;
 }

@@ -28,7 +28,7 @@ pub(super) struct Worker<'a, const N: usize, const P: usize> {
     pub solvers: [Solver<P>; 2],
     pub tuning: &'a Tuning,
     pub payoff: Payoff,
-    /// What a drawn duel is worth to each seat: as much as an even position at their skills.
+    /// What a drawn duel is worth to each seat.
     pub draw: Packed,
     /// Snakes alive at the root.
     pub snakes: usize,

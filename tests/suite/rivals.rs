@@ -31,13 +31,21 @@ fn belief(decisions: &[Decision; 2]) -> Belief {
 }
 
 #[test]
-fn a_careless_rival_is_told_from_a_strong_one() {
-    let careless = |rival| {
-        let last = |seed| belief(duel(build("search"), rival, seed, 80).last().unwrap()).careless;
+fn each_kind_of_rival_is_told_from_the_others() {
+    let mean = |rival, weight: fn(Belief) -> f32| {
+        let last = |seed| weight(belief(duel(build("search"), rival, seed, 80).last().unwrap()));
         (1..=6).map(last).sum::<f32>() / 6.0
     };
-    let (hunter, cautious) = (careless("hunter"), careless("cautious"));
-    assert!(hunter > cautious + 0.15, "{hunter} {cautious}");
+    assert!(mean("greedy", |belief| belief.careless) > 0.5);
+    assert!(mean("hunter", |belief| belief.simple) > 0.4);
+    assert!(mean("cautious", |belief| belief.careless + belief.simple) < 0.1);
+}
+
+#[test]
+fn a_belief_from_before_the_simple_style_opens() {
+    let belief: Belief =
+        serde_json::from_str(r#"{"careless":0.2,"cautious":0.3,"equal":0.5}"#).unwrap();
+    assert_eq!(belief, Belief { careless: 0.2, simple: 0.0, cautious: 0.3, equal: 0.5 });
 }
 
 #[test]
