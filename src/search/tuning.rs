@@ -70,11 +70,11 @@ tunables! {
     /// How far the search acts on its beliefs about rivals; 0 takes every rival for an equal.
     modelling = 1.0 in 0.0..=1.0;
     /// The chance that a stranger is careless.
-    careless_prior = 0.14 in 0.001..=0.9;
+    careless_prior = 0.1 in 0.001..=0.9;
     /// The chance that a stranger is simple.
-    simple_prior = 0.2 in 0.001..=0.9;
+    simple_prior = 0.21 in 0.001..=0.9;
     /// The chance that a stranger is cautious.
-    cautious_prior = 0.4 in 0.001..=0.9;
+    cautious_prior = 0.34 in 0.001..=0.9;
     /// How sharply the styles that search are seen to follow our values of their moves.
     evidence_sharpness = 1000.0 in 1.0..=2000.0;
     /// The share of the way to the posterior that a belief goes with each move.

@@ -62,7 +62,7 @@ fn a_rival_is_remembered_by_name_only_when_memory_is_on() {
     };
     let stranger = first_belief("", "regular");
     assert_eq!(first_belief(",memory=on", "newcomer"), stranger);
-    assert!(first_belief(",memory=on", "regular").careless < stranger.careless - 0.1);
+    assert!(first_belief(",memory=on", "regular").cautious > stranger.cautious + 0.1);
 }
 
 #[test]
