@@ -5,7 +5,7 @@ mod prior;
 use crate::support::{contest, drawn};
 use goldtail::game::Direction::*;
 use goldtail::game::{Mode, Position, Prize, Random};
-use goldtail::search::{Belief, Budget, Replies, Searcher};
+use goldtail::search::{Belief, Budget, Replies, Searcher, Tuning};
 use goldtail::strategy::{Decision, Factory, Strategy};
 use rand::SeedableRng;
 
@@ -90,9 +90,13 @@ const STAND_OFF: &str = "
     . . . . . . . . . . .";
 
 #[test]
-fn it_leaves_a_cell_that_an_equal_stranger_can_take() {
-    let choice = |seed| Searcher::new(seed).choose(&drawn(STAND_OFF), 0, &Budget::nodes(3000));
-    assert!((0..20).all(|seed| choice(seed).forecasts[0].direction != Right));
+fn in_a_duel_it_leaves_a_contested_cell_to_a_careless_snake_but_not_to_a_cautious_one() {
+    let takes_it = |careless_prior, cautious_prior, seed| {
+        let mut searcher = Searcher::new(seed);
+        searcher.tuning = Tuning { careless_prior, cautious_prior, ..searcher.tuning };
+        searcher.choose(&drawn(STAND_OFF), 0, &Budget::nodes(3000)).forecasts[0].direction == Right
+    };
+    assert!((0..20).all(|seed| !takes_it(0.5, 0.1, seed) && takes_it(0.01, 0.7, seed)));
 }
 
 #[test]
