@@ -51,7 +51,7 @@ impl Belief {
 
     /// The snake's odds of outlasting us from an even position. The net has learnt from equals,
     /// and without this would gamble away games that patience wins.
-    pub(super) fn skill(self, tuning: &Tuning) -> f32 {
+    fn skill(self, tuning: &Tuning) -> f32 {
         let chance = |skill: f32| skill / (1.0 + skill);
         let chance = self.careless * chance(tuning.careless_skill)
             + self.simple * chance(tuning.simple_skill)
@@ -61,7 +61,7 @@ impl Belief {
     }
 
     /// The belief once the snake has gone for a draw, as only the careless and equals do.
-    pub(super) fn if_it_trades(self) -> Self {
+    fn if_it_trades(self) -> Self {
         Self::of([self.careless, 0.0, 0.0, self.equal.max(f32::MIN_POSITIVE)])
     }
 

@@ -36,10 +36,11 @@ impl Cues {
         let mut cues = Self::default();
         for (seat, &snake) in seating.0.iter().enumerate().skip(1) {
             let head = position.snakes[snake].head();
+            let food_now = to_food(head);
             for direction in Direction::ALL {
                 let Some(to) = grid.neighbour(head, direction) else { continue };
                 let lane = 4 * direction as usize + seat;
-                cues.nears_food |= u16::from(to_food(to) < to_food(head)) << lane;
+                cues.nears_food |= u16::from(to_food(to) < food_now) << lane;
                 cues.exposed |= u16::from(position.threats(snake, to).next().is_some()) << lane;
             }
         }

@@ -21,7 +21,8 @@ const TIME_TO_PRUNE: Duration = Duration::from_millis(30);
 /// What a run found.
 pub(super) struct Root {
     pub solution: Solution,
-    pub habits: Habits,
+    /// If the run had cues.
+    pub habits: Option<Habits>,
     /// Each seat's, if all play this turn as equals, and with their believed skill taken out.
     pub win_chances: Values,
     pub positions: u64,
@@ -37,7 +38,8 @@ pub(super) struct Run<'a> {
     /// By seat.
     pub beliefs: [Belief; SEATS],
     pub scale: Scale,
-    pub cues: Cues,
+    /// Only where rivals are modelled.
+    pub cues: Option<Cues>,
     pub partisan: bool,
     pub forced: Option<Direction>,
     pub budget: &'a Budget,
@@ -75,14 +77,18 @@ impl Seated for Run<'_> {
         };
         worker.solvers[1].tremble = (tremble != [0.0; SEATS]).then_some(tremble);
         with_stack(|| {
+            let open = worker.open_moves(&state);
             if tree.is_empty() {
                 worker.progress.resume();
-                worker.expand_moves(tree, &root, worker.open_moves(&state), [u16::MAX / 2; SEATS]);
+                worker.expand_moves(tree, &root, open, [u16::MAX / 2; SEATS]);
             }
-            let open = worker.open_moves(&state);
-            worker.evaluator.prepare(&worker.world, &state, &open);
-            let habits = Habits::of(self.cues, worker.evaluator.policy(&state).unwrap_or_default());
-            worker.solvers[0].follow(&habits, &self.beliefs, tree.node(ROOT));
+            let habits = self.cues.map(|cues| {
+                worker.evaluator.prepare(&worker.world, &state, &open);
+                Habits::of(cues, worker.evaluator.policy(&state).unwrap_or_default())
+            });
+            if let Some(habits) = &habits {
+                worker.solvers[0].follow(habits, &self.beliefs, tree.node(ROOT));
+            }
             let covered: usize = state.bodies.iter().map(|body| body.len()).sum();
             let crowding = covered as f32 / worker.world.grid.area() as f32;
             let inherited = tree.node(ROOT).header().visits;

@@ -63,7 +63,7 @@ struct LastSearch {
     question: Question,
     scale: Scale,
     solution: Solution,
-    habits: Habits,
+    habits: Option<Habits>,
     lease: Lease,
 }
 
@@ -185,7 +185,7 @@ impl Searcher {
             payoff,
             beliefs,
             scale,
-            cues: if partisan { Cues::of(position, seating) } else { Cues::default() },
+            cues: partisan.then(|| Cues::of(position, seating)),
             partisan,
             forced,
             budget,
@@ -240,13 +240,14 @@ impl Searcher {
     }
 
     fn observe(&mut self, last: &LastSearch, moves: Vec<Option<Direction>>) {
+        let Some(habits) = &last.habits else { return };
         let (tuning, seated) = (&self.tuning, last.question.seating.0.iter().enumerate().skip(1));
         let evidence = |(seat, &rival): (usize, &usize)| {
             let likelihoods =
-                last.habits.likelihoods(&last.position, &last.solution, seat, moves[seat]?, tuning);
+                habits.likelihoods(&last.position, &last.solution, seat, moves[seat]?, tuning);
             Some((&last.position.snakes[rival].id, likelihoods))
         };
-        let seen: Vec<_> = seated.filter(|_| last.question.partisan).filter_map(evidence).collect();
+        let seen: Vec<_> = seated.filter_map(evidence).collect();
         self.rivals.observe(&seen, tuning);
     }
 }

@@ -126,7 +126,7 @@ fn searched(tree_bytes: usize, nodes: u64, threads: usize) -> Tree {
         payoff: Payoff::of(Prize::Rating),
         beliefs: [Belief::EQUAL; SEATS],
         scale: Scale::of(&[Belief::EQUAL; SEATS], &Tuning::default()),
-        cues: Default::default(),
+        cues: None,
         partisan: false,
         forced: None,
         budget: &budget,
