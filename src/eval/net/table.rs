@@ -53,6 +53,8 @@ pub(in crate::eval) struct Activations {
     /// By block, seat and move.
     move_sums: Vec<[[Halves; 4]; SEATS]>,
     rows: Vec<Column>,
+    /// By child of a chunk and seat: the sum of its rows in the block at hand.
+    sums: Vec<[Halves; SEATS]>,
     /// By child of a chunk, seat and block.
     hidden: Vec<Vector>,
 }
@@ -128,6 +130,7 @@ impl Table {
         Activations {
             move_sums: bytemuck::zeroed_vec(self.blocks.len()),
             rows: bytemuck::zeroed_vec(self.position_features.len()),
+            sums: bytemuck::zeroed_vec(CHUNK),
             hidden: bytemuck::zeroed_vec(CHUNK * SEATS * self.blocks.len()),
         }
     }
@@ -185,9 +188,11 @@ impl Table {
         for (rows, &(feature, first)) in work.rows.iter_mut().zip(&self.position_features) {
             *rows = *(i16x32::load_array_ref(simd, &buckets.by_feature[feature as usize]) + first);
         }
-        // Two passes keep each snake's long chain of sums from waiting on the one before.
-        for lane in ones(picked) {
-            self.hidden_layer(simd, lane, children[lane], &buckets.nearest, work);
+        for index in 0..self.blocks.len() {
+            self.sum_rows(simd, index, children, picked, work);
+            for lane in ones(picked) {
+                self.hidden_layer(simd, index, lane, children[lane], &buckets.nearest, work);
+            }
         }
         let blocks = self.blocks.len();
         for lane in ones(picked) {
@@ -199,42 +204,56 @@ impl Table {
         }
     }
 
+    /// Goes seat by seat: a snake has much the same rows in every child, so they stay in the cache.
+    #[inline(always)]
+    fn sum_rows<S: Simd>(
+        &self,
+        simd: S,
+        block: usize,
+        children: &[Child],
+        picked: u8,
+        work: &mut Activations,
+    ) {
+        let (table, (fours, rest)) = (&self.blocks[block].rows[..], work.rows.as_chunks::<4>());
+        for (seat, move_sums) in work.move_sums[block].iter().enumerate() {
+            for lane in ones(picked).filter(|&lane| children[lane].alive >> seat & 1 == 1) {
+                let of_move = &move_sums[usize::from(children[lane].moves >> (2 * seat) & 3)];
+                let mut sum = [of_move[0].load(simd), of_move[1].load(simd)];
+                let column = lane % CHUNK * SEATS + seat;
+                for four in fours {
+                    for rows in four {
+                        add(&mut sum, &table[usize::from(rows[column] as u16)]);
+                    }
+                }
+                for rows in rest {
+                    add(&mut sum, &table[usize::from(rows[column] as u16)]);
+                }
+                work.sums[lane][seat] = [Vector(*sum[0]), Vector(*sum[1])];
+            }
+        }
+    }
+
     #[inline(always)]
     fn hidden_layer<S: Simd>(
         &self,
         simd: S,
+        block: usize,
         lane: usize,
         child: Child,
         nearest: &Column,
         work: &mut Activations,
     ) {
-        let (zero, first) = (i16x32::splat(simd, 0), lane % CHUNK * SEATS);
-        for (index, (block, move_sums)) in self.blocks.iter().zip(&work.move_sums).enumerate() {
-            let (mut sums, mut everyone) = ([[zero; 2]; SEATS], zero);
-            for seat in ones(child.alive).map(|seat| seat % SEATS) {
-                let of_move = &move_sums[seat][usize::from(child.moves >> (2 * seat) & 3)];
-                let mut sum = [of_move[0].load(simd), of_move[1].load(simd)];
-                let (fours, rest) = work.rows.as_chunks::<4>();
-                for four in fours {
-                    for rows in four {
-                        add(&mut sum, &block.rows[usize::from(rows[first + seat] as u16)]);
-                    }
+        let (sums, first) = (&work.sums[lane], lane % CHUNK * SEATS);
+        for seat in ones(child.alive).map(|seat| seat % SEATS) {
+            let mut sum = sums[seat][0].load(simd);
+            if self.blocks[block].sees_all_rivals {
+                for rival in ones(child.alive & !(1 << seat)) {
+                    sum += sums[rival % SEATS][1].load(simd);
                 }
-                for rows in rest {
-                    add(&mut sum, &block.rows[usize::from(rows[first + seat] as u16)]);
-                }
-                everyone += sum[1];
-                sums[seat] = sum;
+            } else {
+                sum += sums[(seat + nearest[first + seat] as usize) % SEATS][1].load(simd);
             }
-            for seat in ones(child.alive).map(|seat| seat % SEATS) {
-                let rivals = if block.sees_all_rivals {
-                    everyone - sums[seat][1]
-                } else {
-                    sums[(seat + nearest[first + seat] as usize) % SEATS][1]
-                };
-                work.hidden[(first + seat) * self.blocks.len() + index] =
-                    Vector(*clipped(sums[seat][0] + rivals));
-            }
+            work.hidden[(first + seat) * self.blocks.len() + block] = Vector(*clipped(sum));
         }
     }
 
@@ -248,11 +267,12 @@ impl Table {
             let mut sums = [i32x16::splat(simd, 0); 2];
             for (hidden, weights) in hidden.iter().zip(block.weights.as_chunks::<{ BLOCK / 2 }>().0)
             {
-                for (index, (pair, weights)) in
-                    hidden.0.as_chunks::<2>().0.iter().zip(weights).enumerate()
-                {
-                    let pair: i16x32<S> = u32x16::splat(simd, bytemuck::cast(*pair)).bitcast();
-                    sums[index % 2] += pair.pairwise_dot_product(weights.load(simd));
+                let pairs = hidden.0.as_chunks::<2>().0.as_chunks::<2>().0;
+                for (pairs, weights) in pairs.iter().zip(weights.as_chunks::<2>().0) {
+                    for ((sum, pair), weights) in sums.iter_mut().zip(pairs).zip(weights) {
+                        let pair: i16x32<S> = u32x16::splat(simd, bytemuck::cast(*pair)).bitcast();
+                        *sum += pair.pairwise_dot_product(weights.load(simd));
+                    }
                 }
             }
             let second = ((sums[0] + sums[1]) >> WEIGHT_BITS)
