@@ -4,9 +4,12 @@ use super::extractor::Extractor;
 use super::features::{Buckets, MoveInputs};
 use super::fill::{CHUNK, Child};
 use super::net::{Activations, Table};
-use super::{Family, Net, Payoff, Values, vectorized};
+use super::{Family, NO_CHANCE, Net, Payoff, Values, vectorized};
 use crate::game::{Direction, Directions, SEATS, State, World, ones};
 use fearless_simd::{Level, f32x4, f32x16, prelude::*};
+
+/// The policy head's logit for each move and seat.
+pub(crate) type Logits = [Values; 4];
 
 /// For each parent: [`prepare`](Self::prepare), [`push`](Self::push) each child, and
 /// [`evaluate`](Self::evaluate).
@@ -15,7 +18,7 @@ pub(crate) struct Evaluator<'net, const N: usize> {
     extractor: Extractor<N>,
     inference: Inference<'net>,
     /// Whether the net has a policy.
-    pub reads_moves: bool,
+    reads_moves: bool,
 }
 
 /// The part that is the same for every board, and so is compiled once.
@@ -80,8 +83,9 @@ impl<'net, const N: usize> Evaluator<'net, N> {
         }
     }
 
-    /// The policy's logit for each seat's prepared moves, if the net has a policy.
-    pub fn policy<const P: usize>(&mut self, parent: &State<N, P>) -> Option<[[f32; 4]; SEATS]> {
+    /// The policy's logit for each seat's prepared moves. All others have [`NO_CHANCE`], as all
+    /// do if the net has no policy.
+    pub fn policy<const P: usize>(&mut self, parent: &State<N, P>) -> Logits {
         self.inference.policy(parent.alive as u8, &self.extractor.moves)
     }
 
@@ -143,23 +147,20 @@ impl Inference<'_> {
     }
 
     #[inline(never)]
-    fn policy(
-        &mut self,
-        alive: u8,
-        inputs: &[[MoveInputs; 4]; SEATS],
-    ) -> Option<[[f32; 4]; SEATS]> {
-        let index = self.table_for(alive);
+    fn policy(&mut self, alive: u8, inputs: &[[MoveInputs; 4]; SEATS]) -> Logits {
+        let (index, mut logits) = (self.table_for(alive), [[NO_CHANCE; SEATS]; 4]);
         self.sum_moves(index, inputs);
         let (table, activations) = &self.tables[index];
-        table.reads_moves().then(|| vectorized!(self.level, simd => {
-            let mut logits = [[0.0; 4]; SEATS];
-            for (seat, moves) in self.choices.iter().enumerate() {
-                for direction in ones(moves.0) {
-                    logits[seat][direction] = table.policy_logit(simd, seat, direction, activations);
+        if table.reads_moves() {
+            vectorized!(self.level, simd => {
+                for (seat, moves) in self.choices.iter().enumerate() {
+                    for direction in ones(moves.0) {
+                        logits[direction][seat] = table.policy_logit(simd, seat, direction, activations);
+                    }
                 }
-            }
-            logits
-        }))
+            });
+        }
+        logits
     }
 
     #[inline(never)]

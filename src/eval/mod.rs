@@ -18,7 +18,7 @@ pub use territories::territories;
 #[doc(hidden)]
 pub use {family::Family, features::Feature, net::Shape, net::Widths, simd::levels};
 
-pub(crate) use evaluator::Evaluator;
+pub(crate) use evaluator::{Evaluator, Logits};
 pub(crate) use inputs::{SnakeInputs, inputs_of_turn};
 pub(crate) use net::{HIDDEN_MAX, Layers, MOST_UNITS, SECOND_MAX, WEIGHT_MAX, Weights};
 pub(crate) use payoff::{NO_CHANCE, Payoff, Values};

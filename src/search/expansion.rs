@@ -6,8 +6,8 @@ use super::progress::Halt;
 use super::solver::Evaluated;
 use super::tree::Tree;
 use super::worker::{PathEnd, Worker};
-use crate::eval::vectorized;
-use crate::game::{Direction, Directions, State};
+use crate::eval::{Logits, vectorized};
+use crate::game::{Direction, Directions, State, ones};
 use rand::Rng;
 
 impl<const N: usize, const P: usize> Worker<'_, N, P> {
@@ -21,17 +21,19 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
         guess: Packed,
     ) -> Option<(u32, Packed, EdgeProof)> {
         self.evaluator.prepare(&self.world, &path.state, &open);
-        let choices = self.narrowed(&path.state, open);
+        let (logits, distant) = (self.evaluator.policy(&path.state), self.distant(&path.state));
+        let choices = self.narrowed(open, &logits, if path.state.ply == 0 { 0 } else { distant });
         let count = choices.iter().map(|moves| moves.len()).product();
         let at = self.allocate(tree, count)?;
         let node = tree.node(at);
+        node.set_prior(self.solvers[1].prior(&logits));
         let scale = ONE / self.payoff.full_marks(self.snakes);
         let any_won =
             vectorized!(self.level, _simd => self.play_edges(node, path, &choices, scale));
         self.progress.deepest = self.progress.deepest.max(path.state.ply + 1);
         self.progress.count(count as u64);
         let legal = choices.iter().rev().fold(0, |legal, moves| legal << 4 | u16::from(moves.0));
-        let flags = if choices == open { 0 } else { Header::NARROWED };
+        let flags = u8::from(choices != open) * Header::NARROWED + distant * Header::DISTANT;
         let header = Header { visits: 1, legal, next: 0, flags };
         let expected = self.evaluator.evaluate(&self.world, &path.state);
         let evaluated = Evaluated { edges: &self.queued, expected, scale };
@@ -63,28 +65,30 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
         choices
     }
 
-    /// Keeps only the likely moves of rivals that are far from us. Every move of theirs would
-    /// multiply the edges, and changes little for us.
+    /// The rivals whose moves would multiply the edges, and change little for us, as a bit for each.
     #[inline(always)]
-    fn narrowed(&mut self, state: &State<N, P>, mut choices: [Directions; P]) -> [Directions; P] {
-        if P == 2
-            || !self.partisan
-            || !self.evaluator.reads_moves
-            || state.ply == 0
-            || (state.alive & !1).is_power_of_two()
-        {
-            return choices;
+    fn distant(&self, state: &State<N, P>) -> u8 {
+        if P == 2 || !self.partisan || (state.alive & !1).is_power_of_two() {
+            return 0;
         }
-        let mut policy = None;
+        let mut distant = 0;
         for seat in (1..P).filter(|&seat| state.is_alive(seat)) {
             let distance = self.world.grid.distance(state.snakes[0].head, state.snakes[seat].head);
-            if choices[seat].len() < 2 || distance as f32 <= self.tuning.contact_range {
-                continue;
-            }
-            let Some(policy) = policy.get_or_insert_with(|| self.evaluator.policy(state)) else {
-                break;
-            };
-            let logit = |direction: Direction| policy[seat][direction as usize];
+            distant |= u8::from(distance as f32 > self.tuning.contact_range) << seat;
+        }
+        distant
+    }
+
+    /// Keeps only the likely moves of some `seats`.
+    #[inline(always)]
+    fn narrowed(
+        &self,
+        mut choices: [Directions; P],
+        logits: &Logits,
+        seats: u8,
+    ) -> [Directions; P] {
+        for seat in ones(seats).map(|seat| seat % P) {
+            let logit = |direction: Direction| logits[direction as usize][seat];
             let least = choices[seat].iter().map(logit).fold(f32::MIN, f32::max)
                 - self.tuning.policy_margin;
             choices[seat] =

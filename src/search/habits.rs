@@ -5,7 +5,7 @@
 use super::Tuning;
 use super::belief::ByStyle;
 use super::solver::{MoveNumbers, Solution};
-use crate::eval::{exp, portable};
+use crate::eval::{Logits, exp, portable};
 use crate::game::{Direction, Position, SEATS, Seating};
 use fearless_simd::{f32x16, prelude::*};
 
@@ -49,11 +49,10 @@ impl Cues {
 }
 
 impl Habits {
-    /// `logits` are the policy's, by seat and move.
-    pub fn of(cues: Cues, logits: [[f32; 4]; SEATS]) -> Self {
+    pub fn of(cues: Cues, logits: Logits) -> Self {
         let powers: MoveNumbers = std::array::from_fn(|lane| {
-            let own = logits[lane % 4];
-            CONFORMITY * (own[lane / 4] - own.into_iter().fold(f32::MIN, f32::max))
+            let own = logits.map(|by_seat| by_seat[lane % SEATS]);
+            CONFORMITY * (own[lane / SEATS] - own.into_iter().fold(f32::MIN, f32::max))
         });
         let usual = portable!(simd => *exp(f32x16::load_array(simd, powers)));
         Self(std::array::from_fn(|style| {

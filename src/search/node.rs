@@ -7,19 +7,24 @@ use crate::game::Direction;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 
-/// A node is a header, a size, a value, two sets of sixteen numbers, and its edges.
-pub(super) const HEAD_WORDS: usize = 11;
+/// A node is a header, a size, two values, three sets of sixteen numbers, and its edges.
+pub(super) const HEAD_WORDS: usize = 14;
 /// An edge's value, and then the edge.
 pub(super) const EDGE_WORDS: usize = 2;
 pub(super) const SIZE_WORD: usize = 1;
 const VALUE_WORD: usize = 2;
 const POLICY_WORDS: usize = 3;
 const TRIED_WORDS: usize = 7;
+const PRIOR_WORDS: usize = 11;
+const GUESS_WORD: usize = 13;
 /// The bit of an edge's value that says it is proven, and may not change again.
 const FINAL: u64 = 1;
 
 /// A number from 0 to 65535 for each move and seat, at `4 * move + seat`.
 pub(super) type ByMove = [u16; 16];
+/// In the same order, the net's logit for each move, in steps of [`PRIOR_STEP`].
+pub(super) type Prior = [u8; 16];
+pub(super) const PRIOR_STEP: f32 = 1.0 / 32.0;
 /// A share of full marks for each seat, from 0 to [`ONE`].
 pub(super) type Packed = [u16; 4];
 /// The packed form of 1.
@@ -33,7 +38,7 @@ pub(super) struct Header {
     pub legal: u16,
     /// The edge that the next descent takes.
     pub next: u8,
-    /// [`TAKEN`](Self::TAKEN) and [`NARROWED`](Self::NARROWED).
+    /// [`TAKEN`](Self::TAKEN), [`NARROWED`](Self::NARROWED) and [`DISTANT`](Self::DISTANT).
     pub flags: u8,
 }
 
@@ -42,6 +47,8 @@ impl Header {
     pub const TAKEN: u8 = 1;
     /// Some open moves were left out, so nothing can be proven here.
     pub const NARROWED: u8 = 2;
+    /// Shifted left by a seat: that snake is too far from us for its moves to be explored.
+    pub const DISTANT: u8 = 16;
 }
 
 /// One joint move, or one outcome of chance.
@@ -126,6 +133,31 @@ impl<'tree> Node<'tree> {
     #[inline(always)]
     pub fn set_value(self, value: Packed) {
         self.head[VALUE_WORD].store(bytemuck::cast(value), Relaxed);
+    }
+
+    /// The value that its edge had before it was expanded.
+    #[inline(always)]
+    pub fn guess(self) -> Packed {
+        bytemuck::cast(self.head[GUESS_WORD].load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub fn set_guess(self, value: Packed) {
+        self.head[GUESS_WORD].store(bytemuck::cast(value), Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn prior(self) -> Prior {
+        let word = |word: usize| self.head[PRIOR_WORDS + word].load(Relaxed);
+        bytemuck::cast([word(0), word(1)])
+    }
+
+    #[inline(always)]
+    pub fn set_prior(self, prior: Prior) {
+        let values = bytemuck::cast::<_, [u64; 2]>(prior);
+        for (word, value) in self.head[PRIOR_WORDS..].iter().zip(values) {
+            word.store(value, Relaxed);
+        }
     }
 
     #[inline(always)]

@@ -57,11 +57,14 @@ impl Seated for Run<'_> {
         let root = PathEnd { state, points: [0.0; SEATS] };
         // To count on a rival's habits past the turn at hand would be to play for hope.
         let later = [self.beliefs[0], Belief::EQUAL, Belief::EQUAL, Belief::EQUAL];
+        // A policy that the net is to learn must not be an echo of its own.
+        let survey = Tuning { exploration: tuning.survey_exploration, prior: 0.0, ..*tuning };
+        let now = if self.partisan { *tuning } else { survey };
         let mut worker = Worker {
             level,
             evaluator: Evaluator::new(level, self.net, &world, self.family, payoff, skill),
             world,
-            solvers: [self.beliefs, later].map(|beliefs| Solver::new(level, *tuning, &beliefs)),
+            solvers: [Solver::new(level, now, &self.beliefs), Solver::new(level, *tuning, &later)],
             tuning,
             payoff,
             draw,
@@ -84,7 +87,7 @@ impl Seated for Run<'_> {
             }
             let habits = self.cues.map(|cues| {
                 worker.evaluator.prepare(&worker.world, &state, &open);
-                Habits::of(cues, worker.evaluator.policy(&state).unwrap_or_default())
+                Habits::of(cues, worker.evaluator.policy(&state))
             });
             if let Some(habits) = &habits {
                 worker.solvers[0].follow(habits, &self.beliefs, tree.node(ROOT));
@@ -150,6 +153,7 @@ fn solved_afresh<const P: usize>(
         copy.init_edge(index, edge);
         copy.init_value(index, if draws.contains(&index) { draw } else { value });
     }
+    copy.set_prior(node.prior());
     let none = Evaluated { edges: &[], expected: &[], scale: ONE };
     solver.open(copy, &none, Header { visits: 1, ..node.header() }, node.value(), 0);
     for _ in 0..UPDATES {

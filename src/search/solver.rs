@@ -4,13 +4,13 @@
 //! `docs/architecture.md` has the formula.
 
 use super::habits::Habits;
-use super::node::{ByMove, Header, Node, ONE, Packed};
+use super::node::{ByMove, Header, Node, ONE, PRIOR_STEP, Packed, Prior};
 use super::{Belief, Tuning};
-use crate::eval::{Values, exp, vectorized};
+use crate::eval::{Logits, Values, exp, vectorized};
 use crate::game::SEATS;
 use fearless_simd::{
-    Level, f32x4, f32x16, i32x4, i32x16, mask16x16, mask32x16, prelude::*, u16x16, u32x16, u64x2,
-    u64x4,
+    Level, f32x4, f32x16, i32x4, i32x16, mask16x16, mask32x16, prelude::*, u8x16, u16x16, u32x16,
+    u64x2, u64x4,
 };
 
 /// No legal move's chance falls to zero, since its value is found by dividing by it.
@@ -90,6 +90,17 @@ impl<const P: usize> Solver<P> {
         }
     }
 
+    /// The form in which a node keeps `logits`: each seat's best is the top of the range.
+    #[inline(never)]
+    pub fn prior(&self, logits: &Logits) -> Prior {
+        vectorized!(self.level, simd => {
+            let logits = f32x16::from_slice(simd, logits.as_flattened());
+            let steps = (logits - most(logits)) * (1.0 / PRIOR_STEP) + f32::from(u8::MAX);
+            let (low, high) = narrow(steps.max(0.0)).split();
+            low.narrow(high).to_array()
+        })
+    }
+
     /// Solves a new node from even policies, and returns its value.
     #[inline(never)]
     pub fn open(
@@ -149,6 +160,8 @@ struct Policies<'a, S: Simd, const P: usize> {
     header: Header,
     legal: mask32x16<S>,
     policy: f32x16<S>,
+    /// The net's part of each logit.
+    prior: f32x16<S>,
     tried: u16x16<S>,
     expected: f32x16<S>,
     worst: f32x16<S>,
@@ -182,6 +195,7 @@ impl<'a, S: Simd, const P: usize> Policies<'a, S, P> {
         let (simd, tuning) = (policy.simd, &solver.tuning);
         let value = unpack(simd, value) * LEAST_CHANCE;
         let least_variance = 0.25 / (tuning.magnification * tuning.magnification);
+        let (low, high) = u8x16::load_array(simd, node.prior()).widen();
         Self {
             simd,
             solver,
@@ -189,6 +203,7 @@ impl<'a, S: Simd, const P: usize> Policies<'a, S, P> {
             header,
             legal: policy.simd_gt(0.0),
             policy,
+            prior: widen(low.combine(high)) * (PRIOR_STEP * tuning.prior),
             tried: u16x16::load_array(simd, tried),
             expected: policy,
             worst: policy,
@@ -280,7 +295,7 @@ impl<'a, S: Simd, const P: usize> Policies<'a, S, P> {
 
     #[inline(always)]
     fn logit_response(&self) -> f32x16<S> {
-        self.softmax(self.utility() * self.magnification * self.sharpness)
+        self.softmax(self.utility() * self.magnification * self.sharpness + self.prior)
     }
 
     #[inline(always)]
@@ -298,17 +313,27 @@ impl<'a, S: Simd, const P: usize> Policies<'a, S, P> {
     /// Draws the next edge, stores the node, and returns its value.
     #[inline(always)]
     fn store(self, random: u64) -> Packed {
-        let simd = self.simd;
-        let bonus = self.solver.tuning.exploration
-            * rough_log2(self.header.visits.saturating_add(1)).sqrt();
-        let novelty = f32x16::splat(simd, bonus) / (widen(self.tried) + 1.0).sqrt();
-        let mix = self.softmax((self.utility() * self.magnification + novelty) * self.sharpness)
-            + self.policy;
+        let (simd, tuning) = (self.simd, &self.solver.tuning);
+        let bonus = tuning.exploration * rough_log2(self.header.visits.saturating_add(1)).sqrt();
+        let mut novelty = f32x16::splat(simd, bonus) / (widen(self.tried) + 1.0).sqrt();
+        let following = if P == 2 { tuning.duel_following } else { tuning.crowd_following };
+        let all_curious = f32x16::splat(simd, 1.0 - following);
+        // Only the policy knows the moves that the other styles play.
+        let equal = self.solver.styles.as_ref().map_or([1.0; SEATS], |styles| styles.equal);
+        let mut curiosity = all_curious * by_seat(simd, equal);
+        if P > 2 {
+            let seats = u64::from(self.header.flags / Header::DISTANT);
+            let distant = mask32x16::from_bitmask(simd, seats * 0x1111);
+            novelty = distant.select(f32x16::splat(simd, 0.0), novelty);
+            curiosity = distant.select(all_curious, curiosity);
+        }
+        let hopes = (self.utility() * self.magnification + novelty) * self.sharpness + self.prior;
+        let mix = self.policy + (self.softmax(hopes) - self.policy) * curiosity;
         // Running sums over the moves; a seat's move is the count of those below its draw.
         let running = mix + mix.shift_elements_right::<4>(0.0);
         let running = running + running.shift_elements_right::<8>(0.0);
         let passed =
-            running.simd_lt(unpack(simd, bytemuck::cast(random)) * (2.0 / ONE)) & self.legal;
+            running.simd_lt(unpack(simd, bytemuck::cast(random)) * (1.0 / ONE)) & self.legal;
         let passed = passed.to_bitmask() as u16;
         let mut next = 0;
         for seat in (0..P).rev() {

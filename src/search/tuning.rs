@@ -32,17 +32,27 @@ macro_rules! tunables {
 
 tunables! {
     /// How sharply a policy follows the values of its moves, in a new node.
-    sharpness = 100.0 in 1.0..=2000.0;
+    sharpness = 135.0 in 1.0..=2000.0;
     /// How much sharper it gets each time the node's visits double, as a share of the above.
     sharpening = 0.35 in 0.0..=10.0;
     /// The weight of the bonus for little-tried moves.
-    exploration = 0.125 in 0.0..=2.0;
+    exploration = 0.035 in 0.0..=2.0;
+    /// The same at the root of a search that must value every move, as for review and training.
+    survey_exploration = 0.125 in 0.0..=2.0;
+    /// The weight of the net's logit for a move, beside the move's value.
+    prior = 2.4 in 0.0..=10.0;
+    /// In a duel, the share of descents that follow the policy and ignore that bonus.
+    duel_following = 0.45 in 0.0..=1.0;
+    /// The same among three or more snakes.
+    crowd_following = 0.05 in 0.0..=1.0;
+    /// In a duel, the net's value of a position counts for this many visits beside the search's.
+    guess_visits = 0.8 in 0.0..=100.0;
     /// How far a policy moves in one solver step, before that falls with the visits.
-    pace = 0.7 in 0.01..=1.7;
+    pace = 0.62 in 0.01..=1.7;
     /// The least that it moves.
     least_pace = 0.04 in 0.001..=0.5;
     /// A descent stays below a child for this share of that child's visits, to save re-descending.
-    stay = 0.125 in 0.0..=1.0;
+    stay = 0.08 in 0.0..=1.0;
     /// When the last food is eaten within this many turns, the search tries places for the next.
     food_reach = 0.0 in 0.0..=200.0;
     /// How many places it tries.
@@ -50,19 +60,19 @@ tunables! {
     /// The share of new food that a snake would reach in time to close the way behind its tail.
     tail_risk = 0.7 in 0.0..=1.0;
     /// Solver steps in a new node.
-    first_steps = 3.0 in 1.0..=16.0;
+    first_steps = 4.0 in 1.0..=16.0;
     /// Values near 0 or 1 are told apart up to this many times more finely than even ones.
-    magnification = 8.0 in 1.0..=100.0;
+    magnification = 11.0 in 1.0..=100.0;
     /// Among three or more snakes, the weight that each gives to a move's worst case.
     risk_aversion = 0.2 in 0.0..=1.0;
-    /// Among three or more snakes, a rival farther from us than this plays only its likely moves,
-    /// if the net has a policy head. No board is as wide as the default.
-    contact_range = 100.0 in 2.0..=100.0;
+    /// Among three or more snakes, a rival farther from us than this is distant. It earns no bonus
+    /// for little-tried moves, and after the turn at hand it plays only its likely moves.
+    contact_range = 5.0 in 2.0..=100.0;
     /// Those are the moves whose logit in the net's policy is within this of the best.
-    policy_margin = 0.5 in 0.0..=10.0;
+    policy_margin = 1.4 in 0.0..=10.0;
     /// On a CPU budget: the multiple of the usual effort that a move gets, for each unit by which
     /// its values may yet move.
-    patience = 80.0 in 1.0..=1000.0;
+    patience = 130.0 in 1.0..=1000.0;
     /// A lead of this many times that doubt cuts the effort to a quarter.
     clear_lead = 4.0 in 0.1..=100.0;
     /// How far the effort follows the share of the board that bodies cover.

@@ -160,7 +160,7 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
             let child = tree.node(edge.node);
             let visits = quota.min(self.quota_of(child));
             let (value, proof) = self.visit(tree, child, &next, visits);
-            node.back_up(index, value, proof, self.shared);
+            self.back_up(node, index, child, value, proof);
             return visits;
         }
         let guess = node.edge_value(index);
@@ -170,12 +170,35 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
         } else {
             self.expand_moves(tree, &next, open, guess)
         };
-        if let Some((child, value, proof)) = expanded
-            && node.attach(index, child, self.shared)
-        {
-            node.back_up(index, value, proof, self.shared);
+        if let Some((at, value, proof)) = expanded {
+            let child = tree.node(at);
+            child.set_guess(guess);
+            if node.attach(index, at, self.shared) {
+                self.back_up(node, index, child, value, proof);
+            }
         }
         1
+    }
+
+    /// A shallow search errs too, so in a duel the net's guess keeps a say. It says nothing of any
+    /// one outcome of chance.
+    #[inline(always)]
+    fn back_up(
+        &self,
+        node: Node<'_>,
+        index: usize,
+        child: Node<'_>,
+        mut value: Packed,
+        proof: EdgeProof,
+    ) {
+        if P == 2 && proof == EdgeProof::OPEN && !node.is_chance() {
+            let weight = self.tuning.guess_visits;
+            let say = weight / (weight + child.header().visits as f32);
+            for (value, guess) in value.iter_mut().zip(child.guess()).take(P) {
+                *value = (f32::from(*value) * (1.0 - say) + f32::from(guess) * say + 0.5) as u16;
+            }
+        }
+        node.back_up(index, value, proof, self.shared);
     }
 
     #[inline(always)]

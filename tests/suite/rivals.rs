@@ -127,11 +127,9 @@ fn second_place_is_worth_half_the_rating_and_little_of_a_tournament() {
     tournament.rules.prize = Prize::Win;
     let in_a_tournament =
         Searcher::new(1).choose(&tournament, 0, &Budget::nodes(5000)).forecasts[0].value;
-    assert!(
-        (value(Prize::Rating) - 0.5).abs() < 0.01
-            && value(Prize::Win) < 0.1
-            && in_a_tournament == value(Prize::Win)
-    );
+    let [rating, win] = [Prize::Rating, Prize::Win].map(value);
+    assert!((rating - 0.5).abs() < 0.01 && win < 0.1, "{rating} {win}");
+    assert_eq!(in_a_tournament, win);
 }
 
 #[test]

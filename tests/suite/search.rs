@@ -190,7 +190,8 @@ fn on_a_budget_a_clear_move_gets_little_thought_and_a_critical_one_more_than_usu
     let tactics =
         read_fixtures(&std::fs::read(path("fixtures/cases/tactics.jsonl")).unwrap(), "").unwrap();
     let tactics = tactics.iter().map(|tactic| tactic.request.to_move(&mut Default::default()));
-    assert!(tactics.map(|tactic| spent(&tactic.unwrap().0)).any(|spent| spent > 3 * USUAL));
+    let most = tactics.map(|tactic| spent(&tactic.unwrap().0)).max().unwrap();
+    assert!(most > 3 * USUAL, "{most}");
 }
 
 #[test]

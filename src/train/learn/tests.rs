@@ -93,7 +93,7 @@ fn integer_inference_agrees_with_floating_point() {
                 [1.0; SEATS],
             );
             let points = evaluator.evaluate_one(&world, &parent, &joint, &child);
-            let policy = evaluator.policy(&parent).unwrap();
+            let policy = evaluator.policy(&parent);
 
             let sample = sample(&shape, &position, &moves);
             let (logits, move_logits) = portable!(simd => {
@@ -110,7 +110,7 @@ fn integer_inference_agrees_with_floating_point() {
                 );
             }
             assert!(
-                (policy[0][moves[0] as usize] - move_logits[moves[0] as usize].unwrap()).abs()
+                (policy[moves[0] as usize][0] - move_logits[moves[0] as usize].unwrap()).abs()
                     < 0.01
             );
         }
