@@ -5,10 +5,11 @@ use goldtail::arena::{Contest, Start};
 use goldtail::bench::{Bench, signature};
 use goldtail::eval::levels;
 use goldtail::game::Direction::*;
-use goldtail::game::{Mode, Position};
+use goldtail::game::{Mode, Position, Random};
 use goldtail::protocol::read_fixtures;
 use goldtail::search::{Budget, Effort, Proof, SIGNATURE, Searcher, Tuning};
 use goldtail::strategy::{Factory, Kind, Planner};
+use rand::SeedableRng;
 use std::assert_matches;
 
 #[test]
@@ -187,10 +188,13 @@ fn on_a_budget_a_clear_move_gets_little_thought_and_a_critical_one_more_than_usu
         # . A . . . . . .",
     );
     assert!(spent(&clear) < USUAL / 2, "{}", spent(&clear));
-    let tactics =
-        read_fixtures(&std::fs::read(path("fixtures/cases/tactics.jsonl")).unwrap(), "").unwrap();
-    let tactics = tactics.iter().map(|tactic| tactic.request.to_move(&mut Default::default()));
-    let most = tactics.map(|tactic| spent(&tactic.unwrap().0)).max().unwrap();
+    let (mut duel, mut random, mut most) =
+        (Bench::positions().swap_remove(1), Random::seed_from_u64(1), 0);
+    while !duel.is_over() && most <= 3 * USUAL {
+        most = most.max(spent(&duel));
+        let forecasts = Searcher::new(1).assess(&duel, 0, &Budget::nodes(USUAL)).forecasts;
+        duel.advance(&[forecasts[0].direction, forecasts[1].direction], &mut random);
+    }
     assert!(most > 3 * USUAL, "{most}");
 }
 
