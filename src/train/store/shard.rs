@@ -107,7 +107,7 @@ impl ShardWriter {
     }
 
     pub fn append(&mut self, record: &Record) -> Result<()> {
-        let bytes = postcard::to_allocvec(record)?;
+        let bytes = postcard::to_vec(record)?;
         let length = u32::try_from(bytes.len())?;
         let frame = [length, !length, crc32fast::hash(&bytes)].map(u32::to_le_bytes);
         self.file
