@@ -13,27 +13,25 @@ use std::time::Duration;
 /// The ladder's time-out.
 pub(super) const USUAL_TIMEOUT: Duration = Duration::from_millis(500);
 
-/// Plays one game on the calling thread, with `entrants[i]` as `start.snakes[i]`, and returns its
-/// last position. Snakes keep their ids. Each turn, `observe` sees the position before the moves,
-/// the moves, and the decisions of local players, all in the order of that position's snakes.
-/// It fails if a server goes away.
+/// Plays one game on the calling thread, with `entrants[i]` as `start.snakes[i]`, while it
+/// `goes_on`, and returns its last position. Snakes keep their ids. Each turn, `observe` sees the
+/// position and the moves of its snakes. It fails if a server goes away.
 pub(crate) fn play_game(
     start: Position,
     entrants: &[&Entrant],
     seed: u64,
     thinking: Thinking,
-    most_turns: u32,
-    mut observe: impl FnMut(&Position, &[Direction], &[Option<Decision>]),
+    goes_on: impl Fn(&Position) -> bool,
+    mut observe: impl FnMut(&Position, &[Direction]),
 ) -> Result<Position> {
     ensure!(start.snakes.len() == entrants.len(), "each snake needs one player");
     let conditions = Conditions { thinking, timeout: USUAL_TIMEOUT, sequential: false, logs: None };
     let players = entrants.iter().map(|&entrant| (entrant, entrant.name.clone()));
-    let (id, last_turn) =
-        (format!("{}-{seed}", start.mode()), start.turn.saturating_add(most_turns));
+    let id = format!("{}-{seed}", start.mode());
     let mut referee = Referee::start(id, start, players, Random::seed_from_u64(seed), &conditions)?;
-    while !referee.position.is_over() && referee.position.turn < last_turn {
+    while !referee.position.is_over() && goes_on(&referee.position) {
         referee.collect_moves()?;
-        observe(&referee.position, &referee.moves, &referee.decisions);
+        observe(&referee.position, &referee.moves);
         referee.advance(None);
     }
     Ok(referee.finish()?.0)

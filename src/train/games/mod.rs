@@ -127,10 +127,14 @@ impl Generator {
         let entrants: Vec<&Entrant> =
             guests.into_iter().map(|guest| guest.unwrap_or(&own)).collect();
         let thinking = Thinking { nodes: Some(self.nodes), ..Thinking::default() };
-        let last =
-            play_game(start, &entrants, seed, thinking, MOST_TURNS, |position, moves, _| {
-                labeller.lock().observe(position, Some(moves));
-            })?;
+        let last_turn = start.turn.saturating_add(MOST_TURNS);
+        // A crowd's last two snakes are the duel table's business.
+        let goes_on = |position: &Position| {
+            position.turn < last_turn && family.with_snakes(position.snakes.len()) == family
+        };
+        let last = play_game(start, &entrants, seed, thinking, goes_on, |position, moves| {
+            labeller.lock().observe(position, Some(moves));
+        })?;
         let mut labeller = labeller.lock();
         labeller.observe(&last, None);
         Ok(labeller.take_records())
