@@ -20,7 +20,7 @@ pub use {family::Family, features::Feature, net::Shape, net::Widths, simd::level
 
 pub(crate) use evaluator::{Evaluator, Logits};
 pub(crate) use inputs::{SnakeInputs, inputs_of_turn};
-pub(crate) use net::{HIDDEN_MAX, Layers, MOST_UNITS, SECOND_MAX, WEIGHT_MAX, Weights};
+pub(crate) use net::{HIDDEN_MAX, Layers, MOST_UNITS, ROW_MAX, SECOND_MAX, WEIGHT_MAX, Weights};
 pub(crate) use payoff::{NO_CHANCE, Payoff, Values};
 pub(crate) use simd::{exp, portable, vectorized, with_stack};
 pub(crate) use territories::{Arrival, arrivals};

@@ -37,7 +37,8 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
         let header = Header { visits: 1, legal, next: 0, flags };
         let expected = self.evaluator.evaluate(&self.world, &path.state);
         let evaluated = Evaluated { edges: &self.queued, expected, scale };
-        let value = self.solvers[1].open(node, &evaluated, header, guess, self.random.next_u64());
+        let solver = &self.solvers[path.stage()];
+        let value = solver.open(node, &evaluated, header, guess, self.random.next_u64());
         let won = (0..P).filter(|_| any_won).find_map(|seat| node.won_by(seat));
         let (value, proof) = won.unwrap_or((value, EdgeProof::OPEN));
         Some((at, value, proof))

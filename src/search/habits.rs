@@ -4,9 +4,10 @@
 
 use super::Tuning;
 use super::belief::ByStyle;
+use super::node::{PRIOR_STEP, Prior};
 use super::solver::{MoveNumbers, Solution};
-use crate::eval::{Logits, exp, portable};
-use crate::game::{Direction, Position, SEATS, Seating};
+use crate::eval::{exp, portable};
+use crate::game::{Direction, Position, Seating};
 use fearless_simd::{f32x16, prelude::*};
 
 /// The factor on a move that nears food.
@@ -49,11 +50,8 @@ impl Cues {
 }
 
 impl Habits {
-    pub fn of(cues: Cues, logits: Logits) -> Self {
-        let powers: MoveNumbers = std::array::from_fn(|lane| {
-            let own = logits.map(|by_seat| by_seat[lane % SEATS]);
-            CONFORMITY * (own[lane / SEATS] - own.into_iter().fold(f32::MIN, f32::max))
-        });
+    pub fn of(cues: Cues, prior: Prior) -> Self {
+        let powers = prior.map(|steps| -CONFORMITY * PRIOR_STEP * f32::from(u8::MAX - steps));
         let usual = portable!(simd => *exp(f32x16::load_array(simd, powers)));
         Self(std::array::from_fn(|style| {
             std::array::from_fn(|lane| {

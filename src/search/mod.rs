@@ -37,7 +37,7 @@ pub use searcher::Searcher;
 pub use tuning::Tuning;
 
 /// The checksum that `goldtail bench` prints. It changes with any change to play, and only then.
-pub const SIGNATURE: &str = "fa2d1829";
+pub const SIGNATURE: &str = "ec26e703";
 
 /// A short text that changes with the engine and its weights, for results that are kept.
 pub fn engine_id() -> String {

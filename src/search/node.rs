@@ -135,7 +135,7 @@ impl<'tree> Node<'tree> {
         self.head[VALUE_WORD].store(bytemuck::cast(value), Relaxed);
     }
 
-    /// The value that its edge had before it was expanded.
+    /// In a duel, the value that its edge had before it was expanded.
     #[inline(always)]
     pub fn guess(self) -> Packed {
         bytemuck::cast(self.head[GUESS_WORD].load(Relaxed))
@@ -148,40 +148,43 @@ impl<'tree> Node<'tree> {
 
     #[inline(always)]
     pub fn prior(self) -> Prior {
-        let word = |word: usize| self.head[PRIOR_WORDS + word].load(Relaxed);
-        bytemuck::cast([word(0), word(1)])
+        bytemuck::cast(self.words::<2>(PRIOR_WORDS))
     }
 
     #[inline(always)]
     pub fn set_prior(self, prior: Prior) {
-        let values = bytemuck::cast::<_, [u64; 2]>(prior);
-        for (word, value) in self.head[PRIOR_WORDS..].iter().zip(values) {
-            word.store(value, Relaxed);
-        }
+        self.set_words::<2>(PRIOR_WORDS, bytemuck::cast(prior));
     }
 
     #[inline(always)]
     pub fn policy(self) -> ByMove {
-        self.numbers(POLICY_WORDS)
+        bytemuck::cast(self.words::<4>(POLICY_WORDS))
     }
 
     #[inline(always)]
     pub fn tried(self) -> ByMove {
-        self.numbers(TRIED_WORDS)
+        bytemuck::cast(self.words::<4>(TRIED_WORDS))
     }
 
     #[inline(always)]
     pub fn set_policy_and_tried(self, policy: ByMove, tried: ByMove) {
-        let values = bytemuck::cast::<_, [u64; 8]>([policy, tried]);
-        for (word, value) in self.head[POLICY_WORDS..].iter().zip(values) {
-            word.store(value, Relaxed);
-        }
+        self.set_words::<8>(POLICY_WORDS, bytemuck::cast([policy, tried]));
     }
 
     #[inline(always)]
-    fn numbers(self, at: usize) -> ByMove {
-        let word = |word: usize| self.head[at + word].load(Relaxed);
-        bytemuck::cast([word(0), word(1), word(2), word(3)])
+    fn words<const COUNT: usize>(self, first: usize) -> [u64; COUNT] {
+        let mut values = [0; COUNT];
+        for (value, word) in values.iter_mut().zip(&self.head[first..]) {
+            *value = word.load(Relaxed);
+        }
+        values
+    }
+
+    #[inline(always)]
+    fn set_words<const COUNT: usize>(self, first: usize, values: [u64; COUNT]) {
+        for (word, value) in self.head[first..].iter().zip(values) {
+            word.store(value, Relaxed);
+        }
     }
 
     #[inline(always)]

@@ -38,9 +38,8 @@ pub(super) struct Run<'a> {
     /// By seat.
     pub beliefs: [Belief; SEATS],
     pub scale: Scale,
-    /// Only where rivals are modelled.
+    /// Only a partisan search has them. Without, it surveys all snakes as equals.
     pub cues: Option<Cues>,
-    pub partisan: bool,
     pub forced: Option<Direction>,
     pub budget: &'a Budget,
     pub random: &'a mut Random,
@@ -59,7 +58,7 @@ impl Seated for Run<'_> {
         let later = [self.beliefs[0], Belief::EQUAL, Belief::EQUAL, Belief::EQUAL];
         // A policy that the net is to learn must not be an echo of its own.
         let survey = Tuning { exploration: tuning.survey_exploration, prior: 0.0, ..*tuning };
-        let now = if self.partisan { *tuning } else { survey };
+        let now = if self.cues.is_some() { *tuning } else { survey };
         let mut worker = Worker {
             level,
             evaluator: Evaluator::new(level, self.net, &world, self.family, payoff, skill),
@@ -69,7 +68,7 @@ impl Seated for Run<'_> {
             payoff,
             draw,
             snakes: state.alive.count_ones() as usize,
-            partisan: self.partisan,
+            partisan: self.cues.is_some(),
             forced: self.forced,
             random: Random::from_rng(self.random),
             shared: budget.control.threads() > 1,
@@ -80,15 +79,12 @@ impl Seated for Run<'_> {
         };
         worker.solvers[1].tremble = (tremble != [0.0; SEATS]).then_some(tremble);
         with_stack(|| {
-            let open = worker.open_moves(&state);
             if tree.is_empty() {
+                let open = worker.open_moves(&state);
                 worker.progress.resume();
                 worker.expand_moves(tree, &root, open, [u16::MAX / 2; SEATS]);
             }
-            let habits = self.cues.map(|cues| {
-                worker.evaluator.prepare(&worker.world, &state, &open);
-                Habits::of(cues, worker.evaluator.policy(&state))
-            });
+            let habits = self.cues.map(|cues| Habits::of(cues, tree.node(ROOT).prior()));
             if let Some(habits) = &habits {
                 worker.solvers[0].follow(habits, &self.beliefs, tree.node(ROOT));
             }

@@ -186,7 +186,6 @@ impl Searcher {
             beliefs,
             scale,
             cues: partisan.then(|| Cues::of(position, seating)),
-            partisan,
             forced,
             budget,
             random,

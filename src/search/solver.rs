@@ -318,9 +318,11 @@ impl<'a, S: Simd, const P: usize> Policies<'a, S, P> {
         let mut novelty = f32x16::splat(simd, bonus) / (widen(self.tried) + 1.0).sqrt();
         let following = if P == 2 { tuning.duel_following } else { tuning.crowd_following };
         let all_curious = f32x16::splat(simd, 1.0 - following);
-        // Only the policy knows the moves that the other styles play.
+        // Only the policy knows the moves that are played by another style, or at random.
         let equal = self.solver.styles.as_ref().map_or([1.0; SEATS], |styles| styles.equal);
+        let tremble = self.solver.tremble.unwrap_or_default();
         let mut curiosity = all_curious * by_seat(simd, equal);
+        curiosity -= curiosity * by_seat(simd, tremble);
         if P > 2 {
             let seats = u64::from(self.header.flags / Header::DISTANT);
             let distant = mask32x16::from_bitmask(simd, seats * 0x1111);

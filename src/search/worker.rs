@@ -19,6 +19,14 @@ pub(super) struct PathEnd<const N: usize, const P: usize> {
     pub points: Values,
 }
 
+impl<const N: usize, const P: usize> PathEnd<N, P> {
+    /// Which of a worker's solvers has the say here.
+    #[inline(always)]
+    pub fn stage(&self) -> usize {
+        usize::from(self.state.ply > 0)
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Worker<'a, const N: usize, const P: usize> {
     pub level: Level,
@@ -105,8 +113,8 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
             if let Some(won) = edge.proof.winner().and_then(|(winner, _)| node.won_by(winner)) {
                 return won;
             }
-            let solver = &self.solvers[usize::from(path.state.ply > 0)];
-            let value = solver.update(node, edge.lanes, visits, self.random.next_u64());
+            let random = self.random.next_u64();
+            let value = self.solvers[path.stage()].update(node, edge.lanes, visits, random);
             if spent >= quota || self.progress.halt.is_some() {
                 return (value, EdgeProof::OPEN);
             }
@@ -172,7 +180,9 @@ impl<const N: usize, const P: usize> Worker<'_, N, P> {
         };
         if let Some((at, value, proof)) = expanded {
             let child = tree.node(at);
-            child.set_guess(guess);
+            if P == 2 {
+                child.set_guess(guess);
+            }
             if node.attach(index, at, self.shared) {
                 self.back_up(node, index, child, value, proof);
             }

@@ -37,7 +37,10 @@ fn reader(family: Family) -> Learner {
         samples: Some(0),
         ..Learner::new(
             family,
-            Shape { features: vec![Feature::Area], widths: Widths::NARROW, by_colour: true },
+            Shape {
+                features: vec![Feature::Area],
+                ..Shape::complete(Family::Duel, Widths::NARROW)
+            },
         )
     }
 }

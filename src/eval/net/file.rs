@@ -26,6 +26,8 @@ struct Description {
     widths: Widths,
     #[serde(default)]
     by_colour: bool,
+    #[serde(default)]
+    rounded: bool,
     /// In the order of their rows: the name, and the buckets of each number that it crosses.
     features: Vec<(String, Vec<u16>)>,
     bytes: usize,
@@ -101,6 +103,7 @@ impl Stored {
                 family,
                 widths,
                 by_colour: weights.shape.by_colour,
+                rounded: weights.shape.rounded,
                 features,
                 bytes: bytes.len(),
             },
@@ -115,7 +118,7 @@ impl Stored {
 
     /// The weights, without the rows of [dropped](Self::dropped) features.
     pub fn weights(&self) -> Result<Weights<i16>> {
-        let widths = self.description.widths;
+        let Description { widths, by_colour, rounded, .. } = self.description;
         let rows = self.features().fold(0, |all: usize, (_, rows, _)| all.saturating_add(rows));
         let features: Vec<Feature> = self.features().filter_map(|(.., known)| known).collect();
         let repeats = (0..features.len()).any(|index| features[..index].contains(&features[index]));
@@ -130,10 +133,7 @@ impl Stored {
             );
         }
         numbers.extend(rest);
-        Ok(Weights {
-            shape: Shape { features, widths, by_colour: self.description.by_colour },
-            numbers,
-        })
+        Ok(Weights { shape: Shape { features, widths, by_colour, rounded }, numbers })
     }
 
     /// Each feature's name and count of rows, and this build's feature of that name and buckets.

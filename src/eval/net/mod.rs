@@ -1,6 +1,7 @@
 //! The net as a whole: one table of weights for each family of games.
 
 mod file;
+mod rows;
 mod shape;
 mod table;
 mod territory_1;
@@ -11,7 +12,7 @@ pub(crate) use shape::{Layers, MOST_UNITS};
 pub use shape::{Shape, Widths};
 pub(super) use table::Activations;
 pub(crate) use table::Table;
-pub(crate) use weights::{HIDDEN_MAX, SECOND_MAX, WEIGHT_MAX, Weights};
+pub(crate) use weights::{HIDDEN_MAX, ROW_MAX, SECOND_MAX, WEIGHT_MAX, Weights};
 
 use super::Family;
 use crate::io::{printable, read_file, shown};

@@ -85,13 +85,16 @@ pub struct Shape {
     /// Whether the fill lets a snake reach a cell only on turns that suit the cell's colour. That
     /// is truer and quicker; older tables learnt without it.
     pub by_colour: bool,
+    /// Whether the search rounds the rows' weights to bytes, which is quicker. Older tables have
+    /// weights that are too large for that.
+    pub rounded: bool,
 }
 
 impl Shape {
     /// Every feature that tells something in games of `family`.
     pub fn complete(family: Family, widths: Widths) -> Self {
         let features = Feature::VARIANTS.iter().copied().filter(|feature| feature.suits(family));
-        Self { features: features.collect(), widths, by_colour: true }
+        Self { features: features.collect(), widths, by_colour: true, rounded: true }
     }
 
     pub(crate) fn rows(&self) -> usize {

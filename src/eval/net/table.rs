@@ -4,6 +4,7 @@
 //! rival's or of all its rivals', gives the hidden layer. That feeds a second layer, and both feed
 //! one logit. The policy head reads the first half of the sum of a move's own rows.
 
+use super::rows::{Halves, Rows, Vector};
 use super::weights::{HIDDEN_MAX, SECOND_MAX, UNIT_BITS, WEIGHT_BITS, Weights};
 use super::{BLOCK, Shape};
 use crate::eval::features::{Buckets, MoveInputs};
@@ -15,13 +16,6 @@ use fearless_simd::{i16x32, i32x16, prelude::*, u32x16};
 
 const LOGIT_UNIT: f32 = 1.0 / (1 << (UNIT_BITS + WEIGHT_BITS)) as f32;
 
-#[derive(Clone, Copy, Zeroable)]
-#[repr(align(64))]
-pub(in crate::eval) struct Vector([i16; BLOCK]);
-
-/// One block of a row, or of a sum of rows: the snake's own half, and the half that rivals read.
-pub(in crate::eval) type Halves = [Vector; 2];
-
 pub(crate) struct Table {
     pub shape: Shape,
     first_rows: [Option<u16>; Feature::COUNT],
@@ -32,7 +26,7 @@ pub(crate) struct Table {
 }
 
 struct Block {
-    rows: Vec<Halves>,
+    rows: Rows,
     sees_all_rivals: bool,
     from_hidden: Vector,
     policy_bias: Vector,
@@ -59,17 +53,6 @@ pub(in crate::eval) struct Activations {
     hidden: Vec<Vector>,
 }
 
-impl Vector {
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
-        i16x32::load_array_ref(simd, &self.0)
-    }
-
-    fn of(number: impl FnMut(usize) -> i16) -> Self {
-        Self(std::array::from_fn(number))
-    }
-}
-
 impl Table {
     pub fn of(weights: &Weights<i16>) -> Self {
         let (shape, (rows, layers)) = (weights.shape.clone(), weights.parts());
@@ -77,11 +60,10 @@ impl Table {
         let block = |first: usize| {
             let part =
                 |numbers: &[i16], start: usize| Vector::of(|unit| numbers[start + first + unit]);
+            let halves = |row| [part(row, 0), part(row, widths.hidden())];
+            let rows: Vec<_> = rows.chunks(widths.row()).map(halves).collect();
             Block {
-                rows: rows
-                    .chunks(widths.row())
-                    .map(|row| [part(row, 0), part(row, widths.hidden())])
-                    .collect(),
+                rows: Rows::of(&rows, shape.rounded),
                 sees_all_rivals: first >= widths.nearest,
                 from_hidden: part(layers, at.from_hidden.start),
                 policy_bias: part(layers, at.policy_bias.start),
@@ -145,14 +127,11 @@ impl Table {
         direction: usize,
         out: &mut Activations,
     ) {
+        let rows = inputs.as_slice().iter();
+        let rows =
+            rows.filter_map(|&(feature, bucket)| Some(self.first_rows[feature as usize]? + bucket));
         for (block, sums) in self.blocks.iter().zip(&mut out.move_sums) {
-            let mut sum = [i16x32::splat(simd, 0); 2];
-            for &(feature, bucket) in inputs.as_slice() {
-                if let Some(first) = self.first_rows[feature as usize] {
-                    add(&mut sum, &block.rows[usize::from(first + bucket)]);
-                }
-            }
-            sums[seat][direction] = [Vector(*sum[0]), Vector(*sum[1])];
+            sums[seat][direction] = block.rows.sum(simd, rows.clone(), &Halves::zeroed());
         }
     }
 
@@ -214,21 +193,12 @@ impl Table {
         picked: u8,
         work: &mut Activations,
     ) {
-        let (table, (fours, rest)) = (&self.blocks[block].rows[..], work.rows.as_chunks::<4>());
         for (seat, move_sums) in work.move_sums[block].iter().enumerate() {
             for lane in ones(picked).filter(|&lane| children[lane].alive >> seat & 1 == 1) {
                 let of_move = &move_sums[usize::from(children[lane].moves >> (2 * seat) & 3)];
-                let mut sum = [of_move[0].load(simd), of_move[1].load(simd)];
                 let column = lane % CHUNK * SEATS + seat;
-                for four in fours {
-                    for rows in four {
-                        add(&mut sum, &table[usize::from(rows[column] as u16)]);
-                    }
-                }
-                for rows in rest {
-                    add(&mut sum, &table[usize::from(rows[column] as u16)]);
-                }
-                work.sums[lane][seat] = [Vector(*sum[0]), Vector(*sum[1])];
+                let rows = work.rows.iter().map(|rows| rows[column] as u16);
+                work.sums[lane][seat] = self.blocks[block].rows.sum(simd, rows, of_move);
             }
         }
     }
@@ -283,12 +253,6 @@ impl Table {
         }
         terms.reduce_sum() as f32 * LOGIT_UNIT
     }
-}
-
-#[inline(always)]
-fn add<S: Simd>(sum: &mut [i16x32<S>; 2], row: &Halves) {
-    sum[0] += row[0].load(sum[0].simd);
-    sum[1] += row[1].load(sum[0].simd);
 }
 
 #[inline(always)]

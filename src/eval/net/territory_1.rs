@@ -36,10 +36,8 @@ pub(super) fn read(mut rest: &[u8]) -> Result<Vec<Stored>> {
         let bytes = rest.split_off(..length as usize).context(DAMAGED)?;
         let names = COMMON.split_whitespace().chain(extras.split_whitespace());
         let features = names.map(str::parse).collect::<Result<_, _>>()?;
-        Ok(Stored::of(
-            family,
-            &migrated(Shape { features, widths: Widths::NARROW, by_colour: false }, bytes)?,
-        ))
+        let shape = Shape { features, widths: Widths::NARROW, by_colour: false, rounded: false };
+        Ok(Stored::of(family, &migrated(shape, bytes)?))
     };
     TABLES.iter().map(table).collect()
 }

@@ -8,6 +8,9 @@ pub(crate) const SECOND_MAX: f32 = 16.0;
 pub(crate) const WEIGHT_MAX: f32 = 3.0;
 /// Fractional bits of rows, biases and activations.
 pub(super) const UNIT_BITS: u32 = 9;
+/// Those of a row's weight once it is rounded to a byte, and the most that fits one.
+pub(super) const ROW_BITS: u32 = 6;
+pub(crate) const ROW_MAX: f32 = i8::MAX as f32 / (1 << ROW_BITS) as f32;
 /// Fractional bits of the other weights.
 pub(super) const WEIGHT_BITS: u32 = 10;
 

@@ -1,6 +1,6 @@
 //! AdamW (Loshchilov and Hutter, 2019).
 
-use crate::eval::{WEIGHT_MAX, Weights, vectorized};
+use crate::eval::{ROW_MAX, WEIGHT_MAX, Weights, vectorized};
 use fearless_simd::{Level, f32x16, prelude::*};
 
 const MOMENTUM: f32 = 0.9;
@@ -37,6 +37,7 @@ impl Adam {
         self.steps += 1;
         let (mean_bias, square_bias) =
             (1.0 - MOMENTUM.powi(self.steps), 1.0 - SMOOTHING.powi(self.steps));
+        let in_rows = weights.parts().0.len() / 16;
         let moments = self.means.as_chunks_mut().0.iter_mut().zip(self.squares.as_chunks_mut().0);
         vectorized!(Level::new(), simd => {
             for (index, (weight, (mean, square))) in weights.numbers.as_chunks_mut().0.iter_mut().zip(moments).enumerate() {
@@ -48,7 +49,8 @@ impl Adam {
                 let new_mean = f32x16::load_array_ref(simd, mean) * MOMENTUM + gradient * (1.0 - MOMENTUM);
                 let new_square = f32x16::load_array_ref(simd, square) * SMOOTHING + gradient * gradient * (1.0 - SMOOTHING);
                 let step = new_mean * (rate / mean_bias) / ((new_square * (1.0 / square_bias)).sqrt() + EPSILON);
-                *weight = *(f32x16::load_array_ref(simd, weight) * (1.0 - rate * decay) - step).clamp(-WEIGHT_MAX, WEIGHT_MAX);
+                let most = if index < in_rows { ROW_MAX } else { WEIGHT_MAX };
+                *weight = *(f32x16::load_array_ref(simd, weight) * (1.0 - rate * decay) - step).clamp(-most, most);
                 (*mean, *square) = (*new_mean, *new_square);
             }
         });

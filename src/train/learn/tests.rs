@@ -1,7 +1,7 @@
 //! Holds the fast code to plain code: gradients to differences, and integers to floating point.
 
 use super::*;
-use crate::eval::{Evaluator, Payoff, Widths, inputs_of_turn, portable};
+use crate::eval::{Evaluator, Payoff, ROW_MAX, Widths, inputs_of_turn, portable};
 use crate::game::{Direction, Mode, Outcomes, Position, Prize, SEATS, World};
 use crate::strategy::Planner;
 use rand::RngExt;
@@ -35,7 +35,8 @@ fn sample(shape: &Shape, position: &Position, moves: &[Direction]) -> Sample {
 
 fn noisy(shape: &Shape) -> Weights<f32> {
     let (mut weights, mut random) = (Weights::zeroed(shape.clone()), Random::seed_from_u64(1));
-    weights.numbers.fill_with(|| random.random_range(-0.2..0.2));
+    // Whole steps of a byte, so that inference rounds none.
+    weights.numbers.fill_with(|| f32::from(random.random_range(-13..=13_i8)) * ROW_MAX / 127.0);
     weights
 }
 
