@@ -1,6 +1,6 @@
 //! From a state and its children to the net's inputs.
 
-use super::features::{Buckets, MoveInputs, write_moves};
+use super::features::{Buckets, MoveInputs, Wanted, write_moves};
 use super::fill::{Batch, CHUNK, Fill, Schedule, Terrain};
 use super::{Family, Shape, vectorized, with_stack};
 use crate::game::{Directions, SEATS, State, World};
@@ -10,8 +10,7 @@ use fearless_simd::{Level, prelude::*};
 pub(super) struct Extractor<const N: usize> {
     level: Level,
     family: Family,
-    /// Whether the features of chambers are wanted.
-    chambers: bool,
+    wanted: Wanted,
     by_colour: bool,
     /// By phase, each made when it is first reached.
     terrains: Vec<Option<Box<Terrain<N>>>>,
@@ -33,11 +32,10 @@ impl<const N: usize> Extractor<N> {
         family: Family,
         shapes: &[&Shape],
     ) -> Self {
-        let mut features = shapes.iter().flat_map(|shape| &shape.features);
         Self {
             level,
             family,
-            chambers: features.any(|feature| feature.is_of_chambers()),
+            wanted: Wanted::by(shapes.iter().flat_map(|shape| &shape.features)),
             by_colour: shapes[0].by_colour,
             terrains: vec![None; world.phases.len()],
             schedule: Schedule::EMPTY,
@@ -64,7 +62,7 @@ impl<const N: usize> Extractor<N> {
         choices: &[Directions; P],
     ) {
         let terrain = terrain(&mut self.terrains, world, self.family, parent.phase);
-        write_moves(world, parent, terrain, choices, &mut self.moves);
+        write_moves(world, parent, terrain, choices, self.wanted, &mut self.moves);
     }
 
     /// Finds the features of the queued children.
@@ -84,8 +82,8 @@ impl<const N: usize> Extractor<N> {
                     let fill = Fill { simd, world, parent, terrain, schedule, snakes, edges };
                     let (buckets, first) = (&mut buckets[first / CHUNK], first % CHUNK);
                     match &edges.of_ladder() {
-                        Some(edges) => Fill { edges, ..fill }.write_features(self.chambers, buckets, first),
-                        None => fill.write_features(self.chambers, buckets, first),
+                        Some(edges) => Fill { edges, ..fill }.write_features(self.wanted, buckets, first),
+                        None => fill.write_features(self.wanted, buckets, first),
                     }
                 }
             })

@@ -13,7 +13,9 @@ enum Group {
     Gold,
     Estates,
     Chambers,
+    Pressure,
     Move,
+    Outlook,
     MoveInHazards,
     Meals,
 }
@@ -162,6 +164,23 @@ features! {
         /// Fillable cells less its length; rivals' cells beside its own.
         RoomForBody [40, 4]
     }
+    Pressure {
+        /// Cells won at each of the second to the fifth steps.
+        NearFronts [4, 4, 4, 4]
+        /// Cells won in four steps; more that it could reach but for rivals; standing.
+        ReachFour [13, 10, 3]
+        /// The same two for eight steps.
+        ReachEight [18, 18]
+        /// Distance to each of the two nearest rivals; whether they are on one side; which of them
+        /// are no shorter.
+        Flanks [4, 7, 3, 2, 2]
+        /// All snakes' length; lead over the shortest rival; rivals.
+        Crowding [13, 11, 3]
+        /// Cells won from its own body; from rivals' bodies.
+        BodiesWon [16, 16]
+        /// Cells beside its own that are won by rivals no shorter; by shorter ones.
+        Neighbours [9, 9]
+    }
     Move {
         /// The blocked cells of the 3x3 tile around the new head.
         TileAround [512]
@@ -183,6 +202,19 @@ features! {
         FoodAhead [13, 7, 3, 2]
         /// Cells to the wall ahead; to the nearer wall aside.
         WallsAhead [11, 6]
+    }
+    Outlook {
+        /// The tile around the new head, once each tail has left five cells.
+        LaterAround [512]
+        /// The same for the tile ahead.
+        LaterAhead [512]
+        /// For each tile beside it.
+        LaterAside [512]
+        /// For the tile behind.
+        LaterBehind [512]
+        /// For each near rival, how far ahead it lies; how far aside; which way it faces; standing
+        /// against it.
+        RivalFacing [9, 5, 4, 3]
     }
     MoveInHazards {
         /// Steps to a cell without hazards; moves it can stay in one.
@@ -210,7 +242,9 @@ impl Feature {
             Group::Meals => family.has_far_meals(),
             Group::Gold => family == Family::Gold,
             Group::Estates => family == Family::Constrictor,
-            Group::Territory | Group::Chambers | Group::Move => true,
+            Group::Territory | Group::Chambers | Group::Pressure | Group::Move | Group::Outlook => {
+                true
+            }
         }
     }
 
@@ -220,10 +254,25 @@ impl Feature {
 
     /// Whether it belongs to one snake's move, rather than to the position that all moves make.
     pub(crate) fn is_of_move(self) -> bool {
-        matches!(self.group(), Group::Move | Group::MoveInHazards | Group::Meals)
+        matches!(self.group(), Group::Move | Group::Outlook | Group::MoveInHazards | Group::Meals)
     }
+}
 
-    pub(crate) fn is_of_chambers(self) -> bool {
-        self.group() == Group::Chambers
+/// The groups that cost too much to work out for a table that does not read them.
+#[derive(Clone, Copy)]
+pub(in crate::eval) struct Wanted {
+    pub chambers: bool,
+    pub pressure: bool,
+    pub outlook: bool,
+}
+
+impl Wanted {
+    pub fn by<'a>(features: impl Iterator<Item = &'a Feature> + Clone) -> Self {
+        let has = |group| features.clone().any(|feature| feature.group() == group);
+        Self {
+            chambers: has(Group::Chambers),
+            pressure: has(Group::Pressure),
+            outlook: has(Group::Outlook),
+        }
     }
 }

@@ -5,10 +5,13 @@ mod list;
 mod of_chambers;
 mod of_modes;
 mod of_moves;
+mod of_pressure;
 mod of_territory;
+mod rivals;
 mod tiles;
 
 pub use list::Feature;
+pub(super) use list::Wanted;
 pub(super) use of_moves::{MOST_MOVE_INPUTS, MoveInputs, write_moves};
 
 use super::fill::Column;

@@ -1,6 +1,7 @@
 //! How much of a territory a snake could really fill, and whether it is sealed off from the rest.
 
-use super::of_territory::{RivalSummary, squash};
+use super::of_territory::squash;
+use super::rivals::RivalSummary;
 use super::{Feature, Writer};
 use crate::eval::fill::lanes::{count, everywhere};
 use crate::eval::fill::{Fill, Territory};

@@ -1,6 +1,7 @@
 //! The features of the position that only one kind of game has.
 
-use super::of_territory::{RivalSummary, squash};
+use super::of_territory::squash;
+use super::rivals::RivalSummary;
 use super::{Feature, Writer};
 use crate::eval::fill::lanes::{Numbers, count, everywhere};
 use crate::eval::fill::{CHECKPOINTS, FAR, Fill, Territory};

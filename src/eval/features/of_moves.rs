@@ -1,13 +1,17 @@
 //! The features of one snake's move: the board around its new head, seen the way that it faces.
 //! They cost nothing extra for each reply by the others, and the policy head reads only them.
 
-use super::Feature;
-use super::tiles::Window;
+use super::tiles::{LATER, NEXT_TURN, Window};
+use super::{Feature, Wanted};
 use crate::eval::fill::Terrain;
-use crate::game::{Cell, Direction, Directions, Grid, MAX_HEALTH, Point, State, World, ones};
+use crate::game::{Bits, Cell, Direction, Directions, Grid, MAX_HEALTH, Point, State, World, ones};
 
-/// Nine tiles, three rivals, and one each of the rest.
-pub(crate) const MOST_MOVE_INPUTS: usize = 19;
+/// Fourteen tiles, three rivals twice, and one each of the rest.
+pub(crate) const MOST_MOVE_INPUTS: usize = 27;
+/// The later tiles leave out this many cells of each tail.
+const TAIL_CELLS: usize = 5;
+/// Within this many cells each way, it matters how a rival faces.
+const NEAR: i32 = 4;
 /// More food than this is plenty, and is not searched for the nearest.
 const MOST_FOOD: usize = 24;
 
@@ -43,11 +47,13 @@ pub(in crate::eval) fn write_moves<const N: usize, const P: usize>(
     state: &State<N, P>,
     terrain: &Terrain<N>,
     choices: &[Directions; P],
+    wanted: Wanted,
     inputs: &mut [[MoveInputs; 4]],
 ) {
     let (grid, ply) = (&*world.grid, usize::from(state.ply) + 1);
     let blocked =
         (state.covered_next_turn(world) | (terrain.closed_at(ply) & !state.food)) & world.board;
+    let later = wanted.outlook.then(|| without_tails(world, state, blocked).in_order());
     let blocked = blocked.in_order();
     let (mut foods, mut count) = ([Cell::OFF; MOST_FOOD], 0);
     for (slot, food) in foods.iter_mut().zip(state.food.iter()) {
@@ -57,21 +63,29 @@ pub(in crate::eval) fn write_moves<const N: usize, const P: usize>(
     for seat in ones(state.alive).filter(|&seat| seat < P) {
         let us = state.snakes[seat];
         let window = Window::around(grid, &blocked, grid.point(us.head));
+        let later = later.map(|later| Window::around(grid, &later, grid.point(us.head)));
         let food = foods.iter().copied().min_by_key(|&food| grid.distance(us.head, food));
-        let rivals = (0..P)
-            .filter(|&rival| rival != seat && state.is_alive(rival))
-            .map(|rival| state.snakes[rival]);
-        let longest = rivals.clone().map(|rival| rival.length).max().unwrap_or(0);
+        let rivals = (0..P).filter(|&rival| rival != seat && state.is_alive(rival));
+        let longest = rivals.clone().map(|rival| state.snakes[rival].length).max().unwrap_or(0);
         let standing = |length: u16| us.length.cmp(&length) as i32 + 1;
         for direction in ones(choices[seat].0).map(|index| Direction::ALL[index % 4]) {
             let out = &mut inputs[seat][direction as usize];
             out.len = 0;
             let Some(cell) = grid.neighbour(us.head, direction) else { continue };
             let view = View { grid, at: grid.point(cell), direction };
-            window.write_tiles(direction, out);
+            window.write_tiles(&NEXT_TURN, direction, out);
+            if let Some(later) = &later {
+                later.write_tiles(&LATER, direction, out);
+            }
             for rival in rivals.clone() {
-                let (ahead, aside) = view.of(rival.head);
-                out.put(Feature::RivalAhead, [ahead + 8, aside, standing(rival.length)]);
+                let (ahead, aside) = view.of(state.snakes[rival].head);
+                let standing = standing(state.snakes[rival].length);
+                out.put(Feature::RivalAhead, [ahead + 8, aside, standing]);
+                if wanted.outlook && ahead.abs().max(aside) <= NEAR && state.span(rival) > 1 {
+                    let neck = view.of(world.segment(rival, state.ply, 1));
+                    let facing = facing((ahead - neck.0, aside - neck.1));
+                    out.put(Feature::RivalFacing, [ahead + NEAR, aside, facing, standing]);
+                }
             }
             let (ahead, aside) = view.of(state.tail(world, seat));
             out.put(Feature::TailAhead, [ahead + 8, aside]);
@@ -90,6 +104,33 @@ pub(in crate::eval) fn write_moves<const N: usize, const P: usize>(
                 write_health(out, world, state, terrain, foods, us.health, cell);
             }
         }
+    }
+}
+
+#[inline(always)]
+fn without_tails<const N: usize, const P: usize>(
+    world: &World<N, P>,
+    state: &State<N, P>,
+    mut blocked: Bits<N>,
+) -> Bits<N> {
+    for seat in ones(state.alive).filter(|&seat| seat < P && !world.rules.constrictor) {
+        let age = state.span(seat) - 1;
+        let leaving = TAIL_CELLS.saturating_sub(state.snakes[seat].stacked.into()).min(age);
+        for cell in world.segments_from(seat, state.ply, age).take(leaving) {
+            blocked.remove(cell);
+        }
+    }
+    blocked
+}
+
+/// For a rival's last step, ahead and aside: against our way, along it, towards us, or away.
+#[inline(always)]
+fn facing(step: (i32, i32)) -> i32 {
+    match step {
+        (..0, _) => 0,
+        (1.., _) => 1,
+        (0, ..0) => 2,
+        (0, 0..) => 3,
     }
 }
 

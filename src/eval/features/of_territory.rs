@@ -1,26 +1,12 @@
 //! The features that every family reads off the fill.
 
-use super::{Buckets, Feature, Writer};
+use super::rivals::RivalSummary;
+use super::{Buckets, Feature, Wanted, Writer};
 use crate::eval::Family;
-use crate::eval::fill::lanes::{Numbers, count, everywhere, from_seat_after, positive};
-use crate::eval::fill::{CHECKPOINTS, FAR, Fill, Territory};
+use crate::eval::fill::lanes::{Numbers, count, everywhere};
+use crate::eval::fill::{Fill, Territory};
 use crate::game::SEATS;
 use fearless_simd::prelude::*;
-
-/// Each snake's living rivals, seen from that snake.
-pub(super) struct RivalSummary<S: Simd> {
-    pub count: Numbers<S>,
-    /// Seats on to the nearest, the offset to its head, and its length.
-    nearest: Numbers<S>,
-    dx: Numbers<S>,
-    dy: Numbers<S>,
-    nearest_length: Numbers<S>,
-    most_length: Numbers<S>,
-    most_area: Numbers<S>,
-    /// How many are no shorter, and how far the nearest of those is.
-    stronger: Numbers<S>,
-    threat_distance: Numbers<S>,
-}
 
 /// Exact up to 16, then ever coarser, up to about 64 at 450.
 #[inline(always)]
@@ -31,20 +17,23 @@ pub(super) fn squash<S: Simd>(cells: Numbers<S>) -> Numbers<S> {
 impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
     /// Writes the children's features, from the `first` child of a chunk on.
     #[inline(always)]
-    pub fn write_features(&self, chambers: bool, buckets: &mut Buckets, first: usize) {
+    pub fn write_features(&self, wanted: Wanted, buckets: &mut Buckets, first: usize) {
         let territory = &self.run();
         let (rivals, column) = (self.rivals(territory), first * SEATS);
-        rivals.nearest.store_slice(&mut buckets.nearest[column..][..S::i16s::LEN]);
+        rivals.nearest.places.store_slice(&mut buckets.nearest[column..][..S::i16s::LEN]);
         // 0, 1 or 2: shorter than, level with or longer than the nearest rival.
-        let standing = (self.snakes.length - rivals.nearest_length).clamp(-1, 1) + 1;
+        let standing = (self.snakes.length - rivals.nearest.length).clamp(-1, 1) + 1;
         let mut out = Writer { simd: self.simd, buckets, column };
         self.write_body(&mut out, &rivals, standing);
         self.write_place(&mut out, &rivals, standing);
         self.write_room(&mut out, territory, &rivals, standing);
         self.write_shape(&mut out, territory, standing);
         self.write_food(&mut out, territory, &rivals);
-        if chambers {
+        if wanted.chambers {
             self.write_chambers(&mut out, territory, &rivals);
+        }
+        if wanted.pressure {
+            self.write_pressure(&mut out, territory, &rivals, standing);
         }
         match self.terrain.family {
             Family::Gold => self.write_gold(&mut out, territory, standing),
@@ -59,7 +48,7 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
         let (length, health) = (self.snakes.length, self.snakes.health);
         out.put(
             Feature::LengthLeadNearest,
-            [length - rivals.nearest_length + 10, rivals.count - 1],
+            [length - rivals.nearest.length + 10, rivals.count - 1],
         );
         out.put(
             Feature::LengthLeadLongest,
@@ -73,8 +62,8 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
     #[inline(always)]
     fn write_place(&self, out: &mut Writer<'_, S>, rivals: &RivalSummary<S>, standing: Numbers<S>) {
         let grid = &self.world.grid;
-        let (wall_x, dx) = self.facing_inward(self.snakes.x, rivals.dx, grid.width());
-        let (wall_y, dy) = self.facing_inward(self.snakes.y, rivals.dy, grid.height());
+        let (wall_x, dx) = self.facing_inward(self.snakes.x, rivals.nearest.dx, grid.width());
+        let (wall_y, dy) = self.facing_inward(self.snakes.y, rivals.nearest.dy, grid.height());
         // Turn the board so that the nearest wall is on the left; on a diagonal the offset decides.
         let upright = (wall_x * 128 + dx).simd_le(wall_y * 128 + dy);
         let (inward, along) = (upright.select(dx, dy), upright.select(dy, dx));
@@ -198,60 +187,5 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
         out.put(Feature::FoodWealth, [squash::<S>(territory.food_wealth), lead + 1]);
         out.put(Feature::SpareHealth, [owned.simd_eq(0).select((health >> 2) + 32, spare_health)]);
         out.put(Feature::FoodOwned, [owned, lead + 4, rivals.count - 1]);
-    }
-
-    #[inline(always)]
-    fn rivals(&self, territory: &Territory<S, N, P>) -> RivalSummary<S> {
-        let (snakes, grid) = (&self.snakes, &self.world.grid);
-        let zero = S::i16s::splat(self.simd, 0);
-        let mut rivals = RivalSummary::<S> {
-            count: zero,
-            nearest: zero,
-            dx: zero,
-            dy: zero,
-            nearest_length: zero,
-            most_length: zero,
-            most_area: zero,
-            stronger: zero,
-            threat_distance: zero + FAR,
-        };
-        let mut least = zero + i16::MAX;
-        for places in 1..SEATS as u32 {
-            let alive = positive::<S>(from_seat_after::<S>(snakes.health, places));
-            let length = from_seat_after::<S>(snakes.length, places) * alive;
-            let dx = self.shortest(from_seat_after::<S>(snakes.x, places) - snakes.x, grid.width());
-            let dy =
-                self.shortest(from_seat_after::<S>(snakes.y, places) - snakes.y, grid.height());
-            let distance = alive.simd_eq(0).select(zero + FAR, dx.abs() + dy.abs());
-            let stronger = positive::<S>(length - snakes.length + 1);
-            // Of two rivals equally near, the stronger matters more.
-            let order = distance * 2 - stronger;
-            let nearer = order.simd_lt(least);
-            least = least.min(order);
-            rivals.count += alive;
-            rivals.nearest = nearer.select(zero + places as i16, rivals.nearest);
-            rivals.dx = nearer.select(dx, rivals.dx);
-            rivals.dy = nearer.select(dy, rivals.dy);
-            rivals.nearest_length = nearer.select(length, rivals.nearest_length);
-            rivals.most_length = rivals.most_length.max(length);
-            rivals.most_area = rivals
-                .most_area
-                .max(from_seat_after::<S>(territory.area[CHECKPOINTS.len() - 1], places));
-            rivals.stronger += stronger;
-            rivals.threat_distance = stronger
-                .simd_eq(0)
-                .select(rivals.threat_distance, rivals.threat_distance.min(distance));
-        }
-        rivals
-    }
-
-    /// The offset along one axis, across the edge where that is shorter.
-    #[inline(always)]
-    fn shortest(&self, offset: Numbers<S>, side: usize) -> Numbers<S> {
-        if !self.world.grid.is_wrapped() {
-            return offset;
-        }
-        let across = offset - offset.clamp(-1, 1) * side as i16;
-        across.abs().simd_lt(offset.abs()).select(across, offset)
     }
 }

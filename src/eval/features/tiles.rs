@@ -5,6 +5,19 @@ use super::Feature;
 use super::of_moves::MoveInputs;
 use crate::game::{Direction, Grid, Point};
 
+/// For each row of tiles from the front, the feature of the middle one and of those beside it.
+pub(super) type Tiling = [(Feature, Option<Feature>); 3];
+pub(super) const NEXT_TURN: Tiling = [
+    (Feature::TileAhead, Some(Feature::TileAheadAside)),
+    (Feature::TileAround, Some(Feature::TileAside)),
+    (Feature::TileBehind, Some(Feature::TileBehindAside)),
+];
+pub(super) const LATER: Tiling = [
+    (Feature::LaterAhead, None),
+    (Feature::LaterAround, Some(Feature::LaterAside)),
+    (Feature::LaterBehind, None),
+];
+
 /// The window reaches this far from the old head, so that it serves all four moves.
 const REACH: i32 = 5;
 const SIDE: usize = 2 * REACH as usize + 1;
@@ -55,24 +68,18 @@ impl Window {
     }
 
     #[inline(always)]
-    pub fn write_tiles(&self, direction: Direction, out: &mut MoveInputs) {
-        use Feature::{
-            TileAhead, TileAheadAside, TileAround, TileAside, TileBehind, TileBehindAside,
-        };
+    pub fn write_tiles(&self, tiling: &Tiling, direction: Direction, out: &mut MoveInputs) {
         let ([ahead, right], [plain, mirrored]) =
             (AXES[direction as usize], &TURNED[direction as usize]);
-        for (tiles, middle, side) in [
-            (1, TileAhead, TileAheadAside),
-            (0, TileAround, TileAside),
-            (-1, TileBehind, TileBehindAside),
-        ] {
-            let forward = 1 + 3 * tiles;
+        for (forward, &(middle, side)) in [4, 1, -2].into_iter().zip(tiling) {
             let tile = |aside: i32| {
                 self.tile(forward * ahead.0 + aside * right.0, forward * ahead.1 + aside * right.1)
             };
             out.put(middle, [plain[tile(0)].min(mirrored[tile(0)]).into()]);
-            out.put(side, [plain[tile(3)].into()]);
-            out.put(side, [mirrored[tile(-3)].into()]);
+            if let Some(side) = side {
+                out.put(side, [plain[tile(3)].into()]);
+                out.put(side, [mirrored[tile(-3)].into()]);
+            }
         }
     }
 

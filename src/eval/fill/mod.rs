@@ -6,6 +6,7 @@
 
 mod batch;
 pub(super) mod lanes;
+mod reach;
 mod schedule;
 mod terrain;
 #[cfg(test)]

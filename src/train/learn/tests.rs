@@ -121,7 +121,8 @@ fn integer_inference_agrees_with_floating_point() {
 #[test]
 fn new_features_and_units_change_no_value_until_they_are_trained() {
     let mut narrow = Shape::complete(Family::Hazard, Widths::NARROW);
-    narrow.features.retain(|feature| !feature.is_of_move() && !feature.is_of_chambers());
+    narrow.features.retain(|feature| !feature.is_of_move());
+    narrow.features.truncate(narrow.features.len() / 2);
     narrow.features.reverse();
     let old = noisy(&narrow);
     let new = reshape::reshaped(
