@@ -37,7 +37,7 @@ pub use searcher::Searcher;
 pub use tuning::Tuning;
 
 /// The checksum that `goldtail bench` prints. It changes with any change to play, and only then.
-pub const SIGNATURE: &str = "ec26e703";
+pub const SIGNATURE: &str = "b4ce86c7";
 
 /// A short text that changes with the engine and its weights, for results that are kept.
 pub fn engine_id() -> String {

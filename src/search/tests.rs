@@ -127,7 +127,6 @@ fn searched(tree_bytes: usize, nodes: u64, threads: usize) -> Tree {
         beliefs: [Belief::EQUAL; SEATS],
         scale: Scale::of(&[Belief::EQUAL; SEATS], &Tuning::default()),
         cues: None,
-        partisan: false,
         forced: None,
         budget: &budget,
         random: &mut Random::seed_from_u64(1),

@@ -125,6 +125,12 @@ features! {
         MealsInHazard [3, 4, 7, 4]
         /// Safe cells within three steps; moves it can stay in a hazard.
         NearSafeArea [16, 7]
+        /// Safe cells that it could reach in four steps but for rivals; moves it can stay in a hazard.
+        SafeReachFour [13, 7]
+        /// The same in eight steps; safe cells won.
+        SafeReachEight [18, 12]
+        /// Safe cells on the board; length.
+        SafeRoom [16, 14]
     }
     Gold {
         /// Coins; the richest rival's; whether gold is out, or walled off.
@@ -219,6 +225,14 @@ features! {
     MoveInHazards {
         /// Steps to a cell without hazards; moves it can stay in one.
         StepsToSafety [7, 8]
+        /// The tile around the new head, with hazards taken as blocked.
+        SafeAround [512]
+        /// The same for the tile ahead.
+        SafeAhead [512]
+        /// For each tile beside it.
+        SafeAside [512]
+        /// For the tile behind.
+        SafeBehind [512]
     }
     Meals {
         /// Health left on reaching the cheapest food; how deep in the hazards that lies.
@@ -242,9 +256,8 @@ impl Feature {
             Group::Meals => family.has_far_meals(),
             Group::Gold => family == Family::Gold,
             Group::Estates => family == Family::Constrictor,
-            Group::Territory | Group::Chambers | Group::Pressure | Group::Move | Group::Outlook => {
-                true
-            }
+            Group::Outlook => family != Family::Constrictor,
+            Group::Territory | Group::Chambers | Group::Pressure | Group::Move => true,
         }
     }
 

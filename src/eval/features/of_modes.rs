@@ -31,7 +31,13 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
         let to_shrink = zero + (self.turns_until(self.world.rules.shrink_every) / 3) as i16;
         let share = zero + (harmful.len() * 6 / self.world.grid.area()) as i16;
         let on_rim = count(simd, &territory.heads, &everywhere(simd, self.terrain.rim));
-        out.put(Feature::SafeArea, [squash::<S>(count(simd, land, &safe)), standing]);
+        let (safe_area, [four, eight]) =
+            (squash::<S>(count(simd, land, &safe)), self.reach(territory, !harmful));
+        let all_safe = zero + (self.world.grid.area() - harmful.len()) as i16;
+        out.put(Feature::SafeArea, [safe_area, standing]);
+        out.put(Feature::SafeReachFour, [squash::<S>(four) >> 1, stamina]);
+        out.put(Feature::SafeReachEight, [squash::<S>(eight) >> 1, safe_area >> 2]);
+        out.put(Feature::SafeRoom, [all_safe >> 3, squash::<S>(self.snakes.length) >> 1]);
         out.put(
             Feature::WayOut,
             [count(simd, &territory.heads, &hazards), stamina, territory.beacon_steps],

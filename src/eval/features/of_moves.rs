@@ -1,13 +1,13 @@
 //! The features of one snake's move: the board around its new head, seen the way that it faces.
 //! They cost nothing extra for each reply by the others, and the policy head reads only them.
 
-use super::tiles::{LATER, NEXT_TURN, Window};
+use super::tiles::{LATER, NEXT_TURN, SAFE, Window};
 use super::{Feature, Wanted};
 use crate::eval::fill::Terrain;
 use crate::game::{Bits, Cell, Direction, Directions, Grid, MAX_HEALTH, Point, State, World, ones};
 
-/// Fourteen tiles, three rivals twice, and one each of the rest.
-pub(crate) const MOST_MOVE_INPUTS: usize = 27;
+/// Nineteen tiles, three rivals twice, and one each of the rest.
+pub(crate) const MOST_MOVE_INPUTS: usize = 32;
 /// The later tiles leave out this many cells of each tail.
 const TAIL_CELLS: usize = 5;
 /// Within this many cells each way, it matters how a rival faces.
@@ -54,6 +54,8 @@ pub(in crate::eval) fn write_moves<const N: usize, const P: usize>(
     let blocked =
         (state.covered_next_turn(world) | (terrain.closed_at(ply) & !state.food)) & world.board;
     let later = wanted.outlook.then(|| without_tails(world, state, blocked).in_order());
+    let harmful =
+        world.hazardous.then(|| (blocked | (terrain.harmful_at(ply) & !state.food)).in_order());
     let blocked = blocked.in_order();
     let (mut foods, mut count) = ([Cell::OFF; MOST_FOOD], 0);
     for (slot, food) in foods.iter_mut().zip(state.food.iter()) {
@@ -62,8 +64,8 @@ pub(in crate::eval) fn write_moves<const N: usize, const P: usize>(
     let foods = &foods[..count];
     for seat in ones(state.alive).filter(|&seat| seat < P) {
         let us = state.snakes[seat];
-        let window = Window::around(grid, &blocked, grid.point(us.head));
-        let later = later.map(|later| Window::around(grid, &later, grid.point(us.head)));
+        let around = |cells| Window::around(grid, &cells, grid.point(us.head));
+        let (window, later, safe) = (around(blocked), later.map(around), harmful.map(around));
         let food = foods.iter().copied().min_by_key(|&food| grid.distance(us.head, food));
         let rivals = (0..P).filter(|&rival| rival != seat && state.is_alive(rival));
         let longest = rivals.clone().map(|rival| state.snakes[rival].length).max().unwrap_or(0);
@@ -76,6 +78,9 @@ pub(in crate::eval) fn write_moves<const N: usize, const P: usize>(
             window.write_tiles(&NEXT_TURN, direction, out);
             if let Some(later) = &later {
                 later.write_tiles(&LATER, direction, out);
+            }
+            if let Some(safe) = &safe {
+                safe.write_tiles(&SAFE, direction, out);
             }
             for rival in rivals.clone() {
                 let (ahead, aside) = view.of(state.snakes[rival].head);
@@ -113,7 +118,7 @@ fn without_tails<const N: usize, const P: usize>(
     state: &State<N, P>,
     mut blocked: Bits<N>,
 ) -> Bits<N> {
-    for seat in ones(state.alive).filter(|&seat| seat < P && !world.rules.constrictor) {
+    for seat in ones(state.alive).filter(|&seat| seat < P) {
         let age = state.span(seat) - 1;
         let leaving = TAIL_CELLS.saturating_sub(state.snakes[seat].stacked.into()).min(age);
         for cell in world.segments_from(seat, state.ply, age).take(leaving) {

@@ -5,6 +5,7 @@ use super::rivals::RivalSummary;
 use super::{Feature, Writer};
 use crate::eval::fill::lanes::{Numbers, count, of_seat};
 use crate::eval::fill::{Fill, Territory};
+use crate::game::Bits;
 use fearless_simd::prelude::*;
 
 impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
@@ -17,7 +18,7 @@ impl<S: Simd, const N: usize, const P: usize> Fill<'_, S, N, P> {
         standing: Numbers<S>,
     ) {
         let [one, two, three, four, five, _, eight, ..] = territory.area;
-        let [reach_four, reach_eight] = self.reach(territory);
+        let [reach_four, reach_eight] = self.reach(territory, !Bits::EMPTY);
         out.put(Feature::NearFronts, [two - one, three - two, four - three, five - four]);
         out.put(
             Feature::ReachFour,

@@ -1,4 +1,4 @@
-//! The 9x9 cells around a new head, as nine 3x3 patterns of blocked cells. Each is turned the way
+//! The 9x9 cells around a new head, as up to nine 3x3 patterns of blocked cells. Each is turned the way
 //! that the snake faces, and those on its left are mirrored, so all eight images share weights.
 
 use super::Feature;
@@ -16,6 +16,11 @@ pub(super) const LATER: Tiling = [
     (Feature::LaterAhead, None),
     (Feature::LaterAround, Some(Feature::LaterAside)),
     (Feature::LaterBehind, None),
+];
+pub(super) const SAFE: Tiling = [
+    (Feature::SafeAhead, None),
+    (Feature::SafeAround, Some(Feature::SafeAside)),
+    (Feature::SafeBehind, None),
 ];
 
 /// The window reaches this far from the old head, so that it serves all four moves.

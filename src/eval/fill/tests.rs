@@ -6,12 +6,13 @@ use crate::game::{Direction, Mode, Occupancy, Position, Random};
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 
-/// Each seat's land after `moves`, with every level of instructions.
-fn lands<const N: usize>(
+/// Each seat's land after `moves`, and the first seat's reach, with every level of instructions.
+fn fills<const N: usize>(
     position: &Position,
     moves: &[Direction],
     by_colour: bool,
-) -> Vec<[Bits<N>; SEATS]> {
+    within: Bits<N>,
+) -> Vec<([Bits<N>; SEATS], [i16; 2])> {
     let (mut world, parent) = World::<N, SEATS>::load(position, &Vec::from_iter(0..moves.len()), 1);
     let (mut child, mut batch, mut schedule) = (parent, Batch::default(), Schedule::EMPTY);
     child.step(
@@ -25,7 +26,9 @@ fn lands<const N: usize>(
     let land = |level| {
         vectorized!(level, simd => {
             let fill = Fill { simd, world, parent, terrain, schedule, snakes: batch.snakes(simd, 0), edges: &terrain.edges };
-            fill.run().land.map(|words| Bits(words.map(|lanes| lanes[0])))
+            let territory = fill.run();
+            let land = territory.land.map(|words| Bits(words.map(|lanes| lanes[0])));
+            (land, fill.reach(&territory, within).map(|cells| cells[0]))
         })
     };
     levels().into_iter().map(land).collect()
@@ -72,7 +75,9 @@ fn compare_games<const N: usize>(mode: Mode, (width, height): (usize, usize)) ->
             let meal_in_hazard = !position.hazards.is_empty() && position.food != child.food;
             if !meal_in_hazard && !(0..child.snakes.len()).any(|snake| child.vanishes(snake)) {
                 assert!(
-                    lands::<N>(&position, &moves, by_colour).iter().all(|land| *land == expected),
+                    fills::<N>(&position, &moves, by_colour, Bits::EMPTY)
+                        .iter()
+                        .all(|(land, _)| *land == expected),
                     "{mode}, {moves:?}\n{position}"
                 );
                 compared += 1;
@@ -92,5 +97,24 @@ fn the_vector_fill_gives_each_cell_to_the_same_snake_as_the_plain_one() {
             + compare_games::<2>(mode, (11, 11))
             + compare_games::<2>(mode, (9, 13));
         assert!(small > 50 && compare_games::<6>(mode, (19, 19)) > 25, "{mode}");
+    }
+}
+
+#[test]
+fn reach_passes_a_rivals_head_but_no_body_and_stays_within_bounds() {
+    let position = Position::from_drawing(
+        Mode::Constrictor,
+        "
+        . . . . . . . . . . .
+        > A . . . . . . . . .
+        > > > > > > B . . . .
+        ",
+    )
+    .unwrap();
+    let two_rows = position.grid.cells().filter(|&cell| position.grid.point(cell).y < 2).collect();
+    for (within, expected) in [(!Bits::<2>::EMPTY, [10, 20]), (two_rows, [4, 10])] {
+        for (_, reach) in fills(&position, &[Direction::Right; 2], true, within) {
+            assert_eq!(reach, expected);
+        }
     }
 }

@@ -8,7 +8,7 @@ use crate::game::SEATS;
 use fearless_simd::{f32x16, prelude::*};
 
 /// How much the policy's loss counts beside the value's, whose errors are far smaller.
-const POLICY_WEIGHT: f32 = 0.03;
+const POLICY_WEIGHT: f32 = 0.1;
 
 type Units = [f32; MOST_UNITS];
 
