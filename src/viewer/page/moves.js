@@ -83,13 +83,13 @@ export class MovePanel {
         "aria-label": `Show the line of ${direction}`,
       });
       const tryIt = button("Try", () => attempt(direction), { "aria-label": `Try ${direction}` });
-      const cells = [name, note, bar, value, worst, deeper, tryIt];
+      const noted = html("div", { class: "noted" }, name, note);
+      const cells = [noted, bar, value, worst, deeper, tryIt];
       return { direction, cells, name, note, bar, value, worst, deeper };
     });
     this.table = table(
       [
-        ["Move", "nowrap"],
-        ["", "wide"],
+        ["Move", "wide"],
         ["", "roomy gauge"],
         ["Value", "number"],
         ["At worst", "number"],
